@@ -1,0 +1,204 @@
+/* A scene as plain data: checked, with every default filled in, every file loaded and every choice of words resolved.
+ * Lengths are in metres and angles in radians. Directions and the axes of frames have unit length. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/color.h"
+#include "base/vector.h"
+#include "image/display.h"
+#include "photometry/profile.h"
+
+enum {
+    LP_UNLIMITED_BOUNCES = INT32_MAX,
+    LP_MAX_BOUNCES = 10000,
+    LP_MAX_SAMPLES = 1 << 30
+};
+
+typedef enum lp_projection {
+    LP_PERSPECTIVE,
+    LP_ORTHOGRAPHIC
+} lp_projection;
+
+typedef struct lp_camera {
+    lp_projection projection;
+    lp_vec3 position;
+    lp_frame frame;       /* x right, y up, z back towards the viewer */
+    double field_of_view; /* vertical; perspective only */
+    double height;        /* orthographic only */
+} lp_camera;
+
+typedef enum lp_pixel_filter {
+    LP_FILTER_BOX,
+    LP_FILTER_CENTER
+} lp_pixel_filter;
+
+typedef enum lp_material_type {
+    LP_DIFFUSE,
+    LP_GLOSSY,
+    LP_CUTOFF,
+    LP_EMISSIVE
+} lp_material_type;
+
+typedef enum lp_cutoff_plane {
+    LP_PLANE_CONE,
+    LP_PLANE_HORIZONTAL,
+    LP_PLANE_VERTICAL
+} lp_cutoff_plane;
+
+typedef enum lp_cutoff_lobe {
+    LP_LOBE_LAMBERT,
+    LP_LOBE_FLAT
+} lp_cutoff_lobe;
+
+typedef struct lp_material {
+    lp_material_type type;
+    const char *name;
+    lp_rgb color;
+    const lp_image *texture;  /* or null; finite, not negative, and at most 1 unless emissive */
+    double texture_repeat[2]; /* times across and up */
+    union {
+        struct {
+            double metallic, roughness;
+        } glossy;
+        struct {
+            double max_incidence;
+            lp_cutoff_plane plane;
+            lp_cutoff_lobe lobe;
+        } cutoff;
+        struct {
+            double luminance; /* cd/m2 */
+        } emissive;
+    };
+} lp_material;
+
+/* Faces have four corners, anticlockwise from the front and in the file's order. A triangle repeats its third. */
+typedef struct lp_mesh {
+    size_t vertex_count, face_count;
+    const lp_vec3 *exact_positions; /* typed into the scene, or null */
+    const float (*positions)[3];    /* from a mesh file, or null */
+    const float (*normals)[3];      /* or null; a zero normal means flat shading */
+    const float (*uvs)[2];          /* or null if the material has no texture; (0, 0) is its bottom left */
+    const float (*colors)[3];       /* or null; linear, 0..1; they multiply the material's colour */
+    const uint32_t (*faces)[4];
+} lp_mesh;
+
+typedef enum lp_shape_type {
+    LP_SHAPE_MESH,  /* polygons and boxes too */
+    LP_SHAPE_SPHERE /* the unit sphere; its texture has +y at the top and its middle at +z */
+} lp_shape_type;
+
+typedef struct lp_shape {
+    lp_shape_type type;
+    size_t material;               /* index */
+    lp_transform scene_from_shape; /* invertible; if it mirrors, the front of a face stays its front */
+    lp_mesh mesh;
+} lp_shape;
+
+typedef enum lp_light_type {
+    LP_SUN,
+    LP_SKY,
+    LP_OMNI, /* spots too */
+    LP_RECT,
+    LP_JO_POINT
+} lp_light_type;
+
+typedef struct lp_sun {
+    lp_vec3 to_sun;
+    double illuminance; /* lux */
+    double half_angle;  /* 0 to pi / 2 */
+} lp_sun;
+
+typedef struct lp_sky {
+    double luminance; /* cd/m2 at the zenith */
+    bool overcast;
+} lp_sky;
+
+typedef struct lp_omni {
+    lp_vec3 position;
+    lp_frame frame; /* the profile's: x is C0, y is C90, and the light is aimed along -z */
+    double radius;
+    double amount;             /* cd at the peak of the profile (with a profile, by default its own), or lm */
+    bool amount_is_flux;       /* lumens that leave the light, after any spot cone */
+    const lp_profile *profile; /* or null */
+    bool is_spot;
+    double inner_angle, outer_angle; /* half-angles; inner <= outer <= pi, and outer > 0 */
+} lp_omni;
+
+typedef struct lp_rect {
+    lp_vec3 position;
+    lp_frame frame; /* z is the emitting side; seen from there, x is right and y is up */
+    double width, height;
+    double luminance;        /* cd/m2 */
+    const lp_image *texture; /* or null; finite and not negative */
+    double door_depth;       /* along z; 0 without doors, or when they are fully open */
+    double door_flare;       /* by which the doors' mouth overhangs the panel */
+} lp_rect;
+
+typedef struct lp_jo_point {
+    lp_vec3 position;
+    int rgb[3];    /* 0..255 */
+    double radius; /* at which the light is halved */
+    int strength;  /* 256 adds 16 gouraud steps */
+    int intensity; /* 0..256 */
+    bool is_spot;
+    lp_vec3 direction;
+    double half_angle;
+} lp_jo_point;
+
+typedef struct lp_light {
+    lp_light_type type;
+    const char *name; /* the user's, else its place, such as "lights[2]" */
+    lp_rgb tint;      /* color x temperature x scale; never negative */
+    bool shadows, visible;
+    union {
+        lp_sun sun;
+        lp_sky sky;
+        lp_omni omni;
+        lp_rect rect;
+        lp_jo_point jo_point;
+    };
+} lp_light;
+
+typedef struct lp_scene {
+    lp_arena arena;    /* owns all that the scene points to */
+    lp_vec3 up, north; /* east is +x */
+    bool has_camera;
+    lp_camera camera; /* through lp_scene_camera */
+    struct {
+        int width, height;
+        double white; /* 0: choose it from the picture */
+        lp_tone_map tone_map;
+        lp_pixel_filter pixel_filter;
+    } image;
+    struct {
+        int samples, bounces;
+        uint32_t seed;
+    } render;
+    size_t material_count, shape_count, light_count, file_count;
+    lp_material *materials;
+    lp_shape *shapes;
+    lp_light *lights;   /* those that are enabled and above the horizon */
+    const char **files; /* the path of each file that was read, the scene's own first */
+} lp_scene;
+
+/* Release the scene afterwards, whether or not this succeeds. */
+bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error);
+void lp_release_scene(lp_scene *scene);
+
+/* The scene's own camera or, without one, one that frames it at the image's present size. */
+lp_camera lp_scene_camera(const lp_scene *scene);
+
+lp_bounds lp_shape_bounds(const lp_shape *shape);
+
+/* Empty for the sun and the sky. */
+lp_bounds lp_light_bounds(const lp_light *light);
+
+/* In the scene's coordinates. */
+static inline lp_vec3 lp_shape_vertex(const lp_shape *shape, size_t index) {
+    const lp_mesh *mesh = &shape->mesh;
+    const lp_vec3 vertex = mesh->exact_positions ? mesh->exact_positions[index]
+                                                 : (lp_vec3){mesh->positions[index][0], mesh->positions[index][1],
+                                                             mesh->positions[index][2]};
+    return lp_transform_point(&shape->scene_from_shape, vertex);
+}
