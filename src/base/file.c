@@ -49,17 +49,17 @@ bool lp_read_file(lp_arena *arena, const char *path, size_t limit, lp_bytes *byt
 }
 
 /* A file's next contents, written beside it. */
-typedef struct draft {
+typedef struct file_draft {
     char target[PATH_MAX]; /* symbolic links resolved, so that they survive */
     char path[PATH_MAX];   /* empty until the draft exists */
-} draft;
+} file_draft;
 
 static const char *file_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
-static bool write_draft(const char *path, size_t number, lp_bytes contents, draft *draft, lp_error *error) {
+static bool write_draft(const char *path, size_t number, lp_bytes contents, file_draft *draft, lp_error *error) {
     struct stat earlier;
     const bool exists = stat(path, &earlier) == 0;
     if (exists ? access(path, W_OK) != 0 : errno != ENOENT) {
@@ -87,7 +87,7 @@ static bool write_draft(const char *path, size_t number, lp_bytes contents, draf
 }
 
 bool lp_check_writable(const char *path, lp_error *error) {
-    draft trial = {0};
+    file_draft trial = {0};
     const bool writable = write_draft(path, 0, (lp_bytes){0}, &trial, error);
     unlink(trial.path);
     return writable;
@@ -95,7 +95,7 @@ bool lp_check_writable(const char *path, lp_error *error) {
 
 bool lp_replace_files(size_t count, const char *const paths[], const lp_bytes contents[], lp_error *error) {
     lp_arena arena = {0};
-    draft *drafts = LP_NEW(&arena, draft, count, error);
+    file_draft *drafts = LP_NEW(&arena, file_draft, count, error);
     bool done = drafts != NULL;
     for (size_t i = 0; done && i < count; i++) {
         done = write_draft(paths[i], i, contents[i], &drafts[i], error);
