@@ -18,3 +18,7 @@ bool lp_check_image_size(double width, double height, lp_error *error);
 
 /* A black image, after lp_check_image_size. */
 bool lp_create_image(lp_arena *arena, int width, int height, lp_image *image, lp_error *error);
+
+static inline size_t lp_count_pixels(const lp_image *image) {
+    return (size_t)image->width * (size_t)image->height;
+}

@@ -1,0 +1,108 @@
+#include "image/display.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/color.h"
+#include "image/false_color.h"
+
+/* Floats that are not negative sort as their bits do, and those bits are close to a logarithm. */
+typedef union float_bits {
+    float value;
+    uint32_t bits;
+} float_bits;
+
+enum {
+    BIN_SHIFT = 17,
+    BINS_PER_STOP = 1 << (23 - BIN_SHIFT),
+    FIRST_BIN = BINS_PER_STOP,     /* below it are zero and the subnormal numbers */
+    END_BIN = 255 * BINS_PER_STOP, /* from it on are infinity, NaN and the negative numbers */
+    DARK_STOPS = 9,                /* this far under the bright parts, a pixel is background */
+    GLARE_STOPS = 3                /* this far over the bulk of the picture, it is a lamp, window or sun patch */
+};
+
+/* The bin that holds the given share of the pixels in bins low..end - 1; `end` if there are none. */
+static int find_quantile(const uint32_t *histogram, int low, int end, double share) {
+    low = low < FIRST_BIN ? FIRST_BIN : low;
+    end = end > END_BIN ? END_BIN : end;
+    double total = 0;
+    for (int bin = low; bin < end; bin++) {
+        total += histogram[bin];
+    }
+    double sum = 0;
+    for (int bin = low; bin < end; bin++) {
+        sum += histogram[bin];
+        if (sum > share * total) {
+            return bin;
+        }
+    }
+    return end;
+}
+
+/* Sets aside the background and the glare, and puts white a little above nearly all that is left. */
+double lp_choose_white(const lp_image *image) {
+    uint32_t histogram[END_BIN] = {0};
+    for (size_t i = 0; i < lp_count_pixels(image); i++) {
+        const float *rgb = &image->rgb[3 * i];
+        const float_bits brightest = {(float)lp_brightest((lp_rgb){rgb[0], rgb[1], rgb[2]})};
+        if (brightest.bits >> BIN_SHIFT < END_BIN) {
+            histogram[brightest.bits >> BIN_SHIFT]++;
+        }
+    }
+    const int bright = find_quantile(histogram, FIRST_BIN, END_BIN, 0.9);
+    if (bright == END_BIN) {
+        return 1;
+    }
+    const int dark = bright - DARK_STOPS * BINS_PER_STOP;
+    const int glare = find_quantile(histogram, dark, END_BIN, 0.75) + GLARE_STOPS * BINS_PER_STOP;
+    const float_bits top = {.bits = (uint32_t)find_quantile(histogram, dark, glare, 0.99) << BIN_SHIFT};
+    char two_digits[32];
+    snprintf(two_digits, sizeof two_digits, "%.1e", 1.15 * top.value);
+    return strtod(two_digits, NULL);
+}
+
+static double exact_code(float value, const lp_display *display) {
+    const double x = value / display->white;
+    const double shown = display->tone_map == LP_TONE_MAP_FILMIC && x > 0.5 ? 1 - 0.25 / x : fmin(x, 1);
+    return round(255 * lp_srgb_from_linear(shown));
+}
+
+/* The least value that is shown as `code` or more. */
+static float find_threshold(int code, const lp_display *display) {
+    float_bits below = {0};
+    float_bits reached = {INFINITY};
+    while (reached.bits - below.bits > 1) {
+        const float_bits middle = {.bits = (below.bits + reached.bits) / 2};
+        *(exact_code(middle.value, display) >= code ? &reached : &below) = middle;
+    }
+    return reached.value;
+}
+
+bool lp_display_image(lp_arena *arena, const lp_image *image, const lp_display *display, lp_screen_image *screen,
+                      lp_error *error) {
+    if (display->false_color) {
+        return lp_paint_false_color(arena, image, display, screen, error);
+    }
+    const size_t count = 3 * lp_count_pixels(image);
+    uint8_t *codes = LP_NEW(arena, uint8_t, count, error);
+    if (!codes) {
+        return false;
+    }
+    /* Searching the thresholds gives exactly the formula's codes, without a power for each. */
+    float thresholds[256] = {0};
+    for (int code = 1; code < 256; code++) {
+        thresholds[code] = find_threshold(code, display);
+    }
+#pragma omp parallel for if (count > 1 << 20)
+    for (size_t i = 0; i < count; i++) {
+        int code = 0;
+#pragma GCC unroll 8
+        for (int step = 128; step > 0; step /= 2) {
+            code += step * (image->rgb[i] >= thresholds[code + step]);
+        }
+        codes[i] = (uint8_t)code;
+    }
+    *screen = (lp_screen_image){image->width, image->height, codes};
+    return true;
+}

@@ -1,0 +1,164 @@
+#include "image/false_color.h"
+
+#include <float.h>
+#include <stdio.h>
+
+#include <stb_easy_font.h>
+
+#include "base/color.h"
+#include "base/vector.h"
+
+typedef struct screen_color {
+    uint8_t codes[3];
+} screen_color;
+
+enum {
+    RAMP_STEPS = 256
+};
+
+/* The scale's layout, in dots: squares of whole pixels that grow with the picture. */
+enum {
+    LEAST_WIDTH = 200,
+    MARGIN = 6,
+    BAR_TOP = 5,
+    BAR_HEIGHT = 9,
+    TICK_HEIGHT = 3,
+    LABEL_TOP = BAR_TOP + BAR_HEIGHT + TICK_HEIGHT + 2,
+    LABEL_GAP = 10,
+    STRIP_HEIGHT = LABEL_TOP + 12
+};
+
+static const screen_color above_white = {{255, 255, 255}};
+static const screen_color paper = {{64, 64, 64}};
+static const screen_color ink = {{240, 240, 240}};
+
+/* A spiral through Oklab (Ottosson, 2020) from dark blue by purple and red to yellow, with evenly rising lightness. */
+static screen_color ramp_color(double share) {
+    const double lightness = 0.2 + 0.66 * share;
+    const double chroma = 0.09 + 0.075 * share + 0.06 * sin(LP_PI * share) * (1 - share);
+    const double hue = lp_radians(268 + 190 * share);
+    const double a = chroma * cos(hue);
+    const double b = chroma * sin(hue);
+    const lp_vec3 cones = {pow(lightness + 0.39634 * a + 0.21580 * b, 3), pow(lightness - 0.10556 * a - 0.06385 * b, 3),
+                           pow(lightness - 0.08948 * a - 1.29149 * b, 3)};
+    static const lp_vec3 rgb_from_cones[] = {
+        {4.07674, -3.30771, 0.23097}, {-1.26844, 2.60976, -0.34132}, {-0.00420, -0.70342, 1.70761}};
+    screen_color color;
+    for (int i = 0; i < 3; i++) {
+        const double linear = fmin(fmax(lp_vec3_dot(rgb_from_cones[i], cones), 0), 1);
+        color.codes[i] = (uint8_t)round(255 * lp_srgb_from_linear(linear));
+    }
+    return color;
+}
+
+static screen_color *pixel_at(const lp_screen_image *screen, int x, int y) {
+    return (screen_color *)screen->codes + (size_t)y * (size_t)screen->width + (size_t)x;
+}
+
+static void fill(const lp_screen_image *screen, int left, int top, int width, int height, screen_color color) {
+    for (int y = top; y < top + height && y < screen->height; y++) {
+        for (int x = left < 0 ? 0 : left; x < left + width && x < screen->width; x++) {
+            *pixel_at(screen, x, y) = color;
+        }
+    }
+}
+
+/* The part of the screen image under the picture. */
+typedef struct strip {
+    lp_screen_image screen;
+    int dot; /* pixels */
+} strip;
+
+/* In pixels. The font leaves a dot after each letter. */
+static int text_width(const strip *scale, char *text) {
+    return (stb_easy_font_width(text) - 1) * scale->dot;
+}
+
+static void draw_label(const strip *scale, int left, char *text) {
+    struct {
+        float x, y, z;
+        uint8_t color[4];
+    } strokes[256][4];
+    const int dot = scale->dot;
+    const int count = stb_easy_font_print(0, LABEL_TOP, text, NULL, strokes, sizeof strokes);
+    for (int i = 0; i < count; i++) {
+        const int x = (int)strokes[i][0].x;
+        const int y = (int)strokes[i][0].y;
+        fill(&scale->screen, left + x * dot, y * dot, ((int)strokes[i][2].x - x) * dot,
+             ((int)strokes[i][2].y - y) * dot, ink);
+    }
+}
+
+/* The finest of 1, 2 and 5 times a power of ten that makes at most ten steps and leaves room between the labels. */
+static double choose_tick_step(const strip *scale, double white, int bar_width) {
+    const double decade = pow(10, floor(log10(white)) - 1);
+    static const double multiples[] = {1, 2, 5, 10, 20, 50};
+    for (size_t i = 0; i < LP_COUNT_OF(multiples); i++) {
+        const double step = multiples[i] * decade;
+        bool fits = white / step < 10.5;
+        for (int tick = 1; fits && tick <= white / step + 1e-9; tick++) {
+            char label[32];
+            snprintf(label, sizeof label, "%.7g", tick * step);
+            fits = text_width(scale, label) + LABEL_GAP * scale->dot <= step / white * bar_width;
+        }
+        if (fits) {
+            return step;
+        }
+    }
+    return 100 * decade;
+}
+
+static void draw_scale(const strip *scale, const screen_color *ramp, const lp_display *display) {
+    const lp_screen_image *screen = &scale->screen;
+    const int dot = scale->dot;
+    char label[64];
+    snprintf(label, sizeof label, "> %.7g %s", display->white, display->unit);
+    const int key_width = text_width(scale, label);
+    const int key_left = screen->width - MARGIN * dot - key_width;
+    fill(screen, key_left, BAR_TOP * dot, key_width, BAR_HEIGHT * dot, above_white);
+    draw_label(scale, key_left, label);
+
+    /* The last tick's label may overhang the bar by half of itself. */
+    snprintf(label, sizeof label, "%.2g", display->white);
+    const int bar_left = MARGIN * dot;
+    const int bar_width = key_left - bar_left - LABEL_GAP * dot - text_width(scale, label) / 2;
+    for (int x = 0; x < bar_width; x++) {
+        fill(screen, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
+             ramp[(2 * x + 1) * RAMP_STEPS / (2 * bar_width)]);
+    }
+    const double step = choose_tick_step(scale, display->white, bar_width);
+    for (int tick = 0; tick <= display->white / step + 1e-9; tick++) {
+        const int x = bar_left + (int)round(tick * step / display->white * (bar_width - 1));
+        fill(screen, x - dot / 2, (BAR_TOP + BAR_HEIGHT) * dot, dot, TICK_HEIGHT * dot, ink);
+        snprintf(label, sizeof label, "%.7g", tick * step);
+        draw_label(scale, x - text_width(scale, label) / 2, label);
+    }
+}
+
+bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_display *display, lp_screen_image *screen,
+                          lp_error *error) {
+    const int dot = 1 + (int)fmin(image->width, 4.0 * image->height) / 560;
+    screen->width = image->width > LEAST_WIDTH ? image->width : LEAST_WIDTH;
+    screen->height = image->height + STRIP_HEIGHT * dot;
+    screen->codes = LP_NEW(arena, uint8_t, 3 * (size_t)screen->width * (size_t)screen->height, error);
+    if (!screen->codes) {
+        return false;
+    }
+    screen_color ramp[RAMP_STEPS];
+    for (int i = 0; i < RAMP_STEPS; i++) {
+        ramp[i] = ramp_color(i / (RAMP_STEPS - 1.0));
+    }
+    fill(screen, 0, 0, screen->width, screen->height, paper);
+    const float *rgb = image->rgb;
+    for (int y = 0; y < image->height; y++) {
+        for (int x = 0; x < image->width; x++, rgb += 3) {
+            /* A pixel that equals white but for its rounding to a float is still on the scale. */
+            const double share = lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}) / display->white;
+            const int step = share > 0 ? (int)lp_lesser(share * RAMP_STEPS, RAMP_STEPS - 1) : 0;
+            *pixel_at(screen, x, y) = share > 1 + FLT_EPSILON ? above_white : ramp[step];
+        }
+    }
+    const strip scale = {{screen->width, STRIP_HEIGHT * dot, pixel_at(screen, 0, image->height)->codes}, dot};
+    draw_scale(&scale, ramp, display);
+    return true;
+}
