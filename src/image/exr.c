@@ -99,6 +99,32 @@ static bool load_pixels(lp_arena *arena, lp_bytes bytes, EXRHeader *header, lp_i
     return copied;
 }
 
+/* tinyexr aborts if the optional attribute "type" disagrees with the rest of the header. Each attribute is a name, the
+ * name of its type, a size in four bytes and a value. */
+static bool has_sound_type(lp_bytes bytes, bool tiled) {
+    const char *expected = tiled ? "tiledimage" : "scanlineimage";
+    bool has_tiles = false;
+    for (size_t at = 8; at < bytes.size && bytes.data[at];) {
+        const char *name = bytes.data + at;
+        for (int i = 0; i < 2 && at < bytes.size; i++) {
+            at += strnlen(bytes.data + at, bytes.size - at) + 1;
+        }
+        if (at + 4 > bytes.size) {
+            return false;
+        }
+        const uint8_t *digits = (const uint8_t *)bytes.data + at;
+        const size_t size = digits[0] | (size_t)digits[1] << 8 | (size_t)digits[2] << 16 | (size_t)digits[3] << 24;
+        const char *value = bytes.data + at + 4;
+        at += 4 + size;
+        if (at > bytes.size ||
+            (strcmp(name, "type") == 0 && (size < strlen(expected) || strncmp(value, expected, size) != 0))) {
+            return false;
+        }
+        has_tiles |= strcmp(name, "tiles") == 0;
+    }
+    return has_tiles || !tiled;
+}
+
 bool lp_decode_exr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error) {
     const uint8_t *data = (const uint8_t *)bytes.data;
     EXRVersion version;
@@ -107,6 +133,9 @@ bool lp_decode_exr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *e
     }
     if (version.multipart || version.non_image) {
         return LP_FAIL(error, "holds several parts or deep data; save one flat image by itself");
+    }
+    if (!has_sound_type(bytes, version.tiled)) {
+        return LP_FAIL(error, LP_CUT_SHORT " or damaged");
     }
     EXRHeader header = {0};
     const char *message = NULL;

@@ -18,13 +18,13 @@ enum {
 
 /* The scale's layout, in dots: squares of whole pixels that grow with the picture. */
 enum {
-    LEAST_WIDTH = 200,
+    LEAST_WIDTH = 256,
     MARGIN = 6,
     BAR_TOP = 5,
     BAR_HEIGHT = 9,
     TICK_HEIGHT = 3,
     LABEL_TOP = BAR_TOP + BAR_HEIGHT + TICK_HEIGHT + 2,
-    LABEL_GAP = 10,
+    LABEL_GAP = 14,
     STRIP_HEIGHT = LABEL_TOP + 12
 };
 
@@ -91,7 +91,7 @@ static void draw_label(const strip *scale, int left, char *text) {
 
 /* The finest of 1, 2 and 5 times a power of ten that makes at most ten steps and leaves room between the labels. */
 static double choose_tick_step(const strip *scale, double white, int bar_width) {
-    const double decade = pow(10, floor(log10(white)) - 1);
+    const double decade = fmax(pow(10, floor(log10(white)) - 1), DBL_MIN);
     static const double multiples[] = {1, 2, 5, 10, 20, 50};
     for (size_t i = 0; i < LP_COUNT_OF(multiples); i++) {
         const double step = multiples[i] * decade;
@@ -119,7 +119,7 @@ static void draw_scale(const strip *scale, const screen_color *ramp, const lp_di
     draw_label(scale, key_left, label);
 
     /* The last tick's label may overhang the bar by half of itself. */
-    snprintf(label, sizeof label, "%.2g", display->white);
+    snprintf(label, sizeof label, "%.7g", display->white);
     const int bar_left = MARGIN * dot;
     const int bar_width = key_left - bar_left - LABEL_GAP * dot - text_width(scale, label) / 2;
     for (int x = 0; x < bar_width; x++) {
