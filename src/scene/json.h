@@ -1,0 +1,22 @@
+/* JSON text, through cJSON, with errors that point into it. */
+#pragma once
+
+#include <cJSON.h>
+
+#include "base/text.h"
+
+typedef struct lp_json {
+    const char *path;
+    cJSON *root; /* to be released with cJSON_Delete */
+    lp_error *error;
+} lp_json;
+
+/* A slip of syntax is reported as "path:line:column: cause". */
+bool lp_read_json(const char *path, size_t size_limit, lp_json *document, lp_error *error);
+
+/* Puts the file and a value's place, such as "lights[2].width", before the error's cause. It searches the document, so
+ * that nothing need keep track of places while all is well. */
+void lp_place_error(const lp_json *document, const cJSON *value);
+
+#define LP_FAIL_ON(document, value, ...)                                                                               \
+    (lp_set_error((document)->error, __VA_ARGS__), lp_place_error(document, value), false)

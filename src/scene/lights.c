@@ -1,0 +1,287 @@
+/* Lights of every type. */
+#include "scene/blackbody.h"
+#include "scene/iso_time.h"
+#include "scene/loader.h"
+#include "scene/sun_position.h"
+
+static const lp_field light_fields[] = {
+    {"name", .kind = LP_KIND_TEXT},
+    {"enabled", LP_KIND_BOOLEAN, .fallback = true},
+    {"shadows", LP_KIND_BOOLEAN, .fallback = true},
+    {"visible", LP_KIND_BOOLEAN, .fallback = true},
+    {"scale", LP_KIND_NUMBER, LP_ANY_AMOUNT, .fallback = 1},
+    {0},
+};
+
+static const lp_field tint_fields[] = {
+    LP_COLOR_FIELD,
+    {"temperature", LP_KIND_NUMBER, .range = {LP_MIN_KELVIN, LP_MAX_KELVIN}},
+    {0},
+};
+
+static const lp_field sun_fields[] = {
+    {"illuminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
+    {"angular_diameter", LP_KIND_NUMBER, .range = {LP_TINY, 180, true}, .fallback = 0.53},
+    {"to_sun", LP_KIND_DIRECTION, LP_ANY_COORDINATE, .presence = LP_ONE_OF},
+    {"azimuth", LP_KIND_NUMBER, .range = {-360, 360}, .presence = LP_ONE_OF, .needs = "elevation"},
+    {"elevation", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "azimuth"},
+    {"time", LP_KIND_TEXT, .presence = LP_ONE_OF, .needs = "latitude"},
+    {"latitude", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "longitude", .hint = "south is negative"},
+    {"longitude", LP_KIND_NUMBER, .range = {-180, 180}, .needs = "time", .hint = "west is negative"},
+    {0},
+};
+
+static const lp_field sky_fields[] = {
+    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
+    {"distribution", LP_KIND_WORD, .words = LP_WORDS([false] = "uniform", [true] = "overcast")},
+    {0},
+};
+
+static const lp_field omni_fields[] = {
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
+    {"intensity", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
+    {"flux", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
+    {"radius", LP_KIND_NUMBER, .range = LP_ANY_LENGTH_OR_ZERO},
+    {"ies", .kind = LP_KIND_TEXT},
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {"c0", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {0},
+};
+
+static const lp_field cone_fields[] = {
+    {"inner_angle", LP_KIND_NUMBER, .range = {0, 180}},
+    {"outer_angle", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .fallback = 45, .hint = "it is measured from the axis"},
+    {0},
+};
+
+static const lp_field door_fields[] = {
+    {"length", LP_KIND_NUMBER, LP_ANY_LENGTH_OR_ZERO, .presence = LP_REQUIRED},
+    {"angle_from_normal", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
+    {"angle_from_panel", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
+    {"angle", LP_KIND_REFUSED,
+     .hint = "engines disagree on what this means; write \"angle_from_normal\" (0 is a tube and 90 is open, as in "
+             "Unreal and HDRP) or \"angle_from_panel\" (0 is open and 90 is a tube)"},
+    {0},
+};
+
+static const lp_field rect_fields[] = {
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {"up", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {"width", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
+    {"height", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
+    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
+    {"texture", .kind = LP_KIND_TEXT},
+    {"barn_door", LP_KIND_OBJECT, .forms = LP_ONE_FORM(door_fields)},
+    {0},
+};
+
+static const lp_field jo_spot_fields[] = {
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {"cone_angle", LP_KIND_NUMBER, .range = {LP_TINY, 360}, .presence = LP_REQUIRED},
+    {0},
+};
+
+static const lp_field jo_point_fields[] = {
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
+    {"rgb", LP_KIND_INTEGERS, .range = {0, 255}, .fallback = 255},
+    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
+    {"strength", LP_KIND_INTEGER, .range = {0, 65535}, .fallback = 256},
+    {"intensity", LP_KIND_INTEGER, .range = {0, 256}, .fallback = 256},
+    {"spot", LP_KIND_OBJECT, .forms = LP_ONE_FORM(jo_spot_fields)},
+    {0},
+};
+
+enum {
+    SUN,
+    SKY,
+    OMNI,
+    SPOT,
+    RECT,
+    JO_POINT
+};
+
+const lp_form lp_light_forms[] = {
+    [SUN] = {"sun", .tables = {sun_fields, tint_fields, light_fields}},
+    [SKY] = {"sky", .tables = {sky_fields, tint_fields, light_fields}},
+    [OMNI] = {"omni", .tables = {omni_fields, tint_fields, light_fields}},
+    [SPOT] = {"spot", .tables = {omni_fields, cone_fields, tint_fields, light_fields}},
+    [RECT] = {"rect", .tables = {rect_fields, tint_fields, light_fields}},
+    [JO_POINT] = {"jo_point", .tables = {jo_point_fields, light_fields}},
+    {0},
+};
+
+static lp_vec3 read_aim(const lp_scene *scene, const lp_object *object) {
+    return lp_get_direction(object, "direction", lp_vec3_scale(scene->up, -1));
+}
+
+static bool check_scaled_amount(const lp_object *object, double amount) {
+    return lp_check_amount(object, amount * lp_greater(1, lp_get_number(object, "scale")));
+}
+
+static bool read_sun(lp_loader *loader, const lp_object *object, lp_sun *sun) {
+    lp_sun_angles angles = {lp_get_number(object, "azimuth"), lp_get_number(object, "elevation")};
+    const char *time = lp_get_text(object, "time");
+    double days;
+    if (time && !(lp_parse_iso_time(time, &days, loader->error) &&
+                  lp_locate_sun(days, lp_get_number(object, "latitude"), lp_get_number(object, "longitude"), &angles,
+                                loader->error))) {
+        return LP_FAIL_UNDER(object, "time");
+    }
+    *sun = (lp_sun){.to_sun = lp_get_direction(object, "to_sun",
+                                               lp_compass_direction(loader->scene, angles.azimuth, angles.elevation)),
+                    .illuminance = lp_get_number(object, "illuminance"),
+                    .half_angle = lp_radians(lp_get_number(object, "angular_diameter") / 2)};
+    return check_scaled_amount(object, sun->illuminance);
+}
+
+static bool read_sky(const lp_object *object, lp_sky *sky) {
+    *sky = (lp_sky){lp_get_number(object, "luminance"), lp_get_word(object, "distribution")};
+    return check_scaled_amount(object, sky->luminance);
+}
+
+static bool read_profile(lp_loader *loader, const lp_object *object, lp_omni *omni) {
+    const char *new_path;
+    lp_profile *profile = lp_look_up_file(loader, object, "ies", LP_NAME_PROFILE, sizeof *profile, &new_path);
+    omni->profile = profile;
+    return (profile && (!new_path || lp_read_profile(&loader->scene->arena, new_path, profile, loader->error))) ||
+           LP_FAIL_UNDER(object, "ies");
+}
+
+static bool read_profile_frame(const lp_scene *scene, const lp_object *object, lp_frame *frame) {
+    frame->z = lp_vec3_scale(read_aim(scene, object), -1);
+    const lp_vec3 other_level_axis = {0, fabs(scene->north.y), fabs(scene->north.z)};
+    frame->x = fabs(lp_vec3_dot(frame->z, other_level_axis)) < fabs(frame->z.x) ? other_level_axis : (lp_vec3){1, 0, 0};
+    const bool read = lp_read_across(object, "c0", frame->z, &frame->x);
+    frame->y = lp_vec3_cross(frame->z, frame->x);
+    return read;
+}
+
+static bool read_cone(const lp_object *object, lp_omni *omni) {
+    const double inner = lp_get_number(object, "inner_angle");
+    const double outer = lp_get_number(object, "outer_angle");
+    omni->inner_angle = lp_radians(inner);
+    omni->outer_angle = lp_radians(outer);
+    if (inner > outer) {
+        return LP_FAIL_AT(object, "inner_angle", "must be at most \"outer_angle\", which is %g, not %g", outer, inner);
+    }
+    /* A narrow cone turns a modest flux into a great intensity. */
+    return !omni->amount_is_flux ||
+           check_scaled_amount(object, omni->amount / (2 * LP_PI * lp_versine(omni->outer_angle)));
+}
+
+static bool read_omni(lp_loader *loader, const lp_object *object, lp_omni *omni) {
+    *omni = (lp_omni){.position = lp_get_vector(object, "position"),
+                      .radius = lp_get_number(object, "radius"),
+                      .amount_is_flux = lp_get(object, "flux") != NULL,
+                      .is_spot = object->type == SPOT};
+    if (lp_get(object, "ies") && !read_profile(loader, object, omni)) {
+        return false;
+    }
+    const cJSON *amount = lp_get(object, omni->amount_is_flux ? "flux" : "intensity");
+    if (!amount && !omni->profile) {
+        return LP_FAIL_AT(object, NULL, "needs \"intensity\" in candela, \"flux\" in lumens, or an \"ies\" file");
+    }
+    omni->amount = amount ? amount->valuedouble : omni->profile->peak;
+    return check_scaled_amount(object, omni->amount) && read_profile_frame(loader->scene, object, &omni->frame) &&
+           (!omni->is_spot || read_cone(object, omni));
+}
+
+static bool read_rect(lp_loader *loader, const lp_object *object, lp_rect *rect) {
+    *rect = (lp_rect){.position = lp_get_vector(object, "position"),
+                      .width = lp_get_number(object, "width"),
+                      .height = lp_get_number(object, "height"),
+                      .luminance = lp_get_number(object, "luminance")};
+    const lp_object door = lp_get_object(object, "barn_door");
+    const double angle = lp_get(&door, "angle_from_normal") ? lp_get_number(&door, "angle_from_normal")
+                                                            : 90 - lp_get_number(&door, "angle_from_panel");
+    if (angle < 90) {
+        rect->door_depth = lp_get_number(&door, "length") * lp_cosine_of_degrees(angle);
+        rect->door_flare = lp_get_number(&door, "length") * lp_sine_of_degrees(angle);
+    }
+    double peak;
+    return lp_read_frame(loader->scene, object, read_aim(loader->scene, object), &rect->frame) &&
+           lp_read_texture(loader, object, &rect->texture, &peak) &&
+           check_scaled_amount(object, rect->luminance * peak);
+}
+
+static bool read_jo_point(const lp_scene *scene, const lp_object *object, lp_jo_point *point) {
+    const lp_object spot = lp_get_object(object, "spot");
+    const lp_rgb rgb = lp_get_color(object, "rgb");
+    *point = (lp_jo_point){.position = lp_get_vector(object, "position"),
+                           .rgb = {(int)rgb.r, (int)rgb.g, (int)rgb.b},
+                           .radius = lp_get_number(object, "radius"),
+                           .strength = lp_get_integer(object, "strength"),
+                           .intensity = lp_get_integer(object, "intensity"),
+                           .is_spot = spot.json != NULL,
+                           .direction = read_aim(scene, &spot),
+                           .half_angle = lp_radians(lp_get_number(&spot, "cone_angle") / 2)};
+    return check_scaled_amount(object, point->strength);
+}
+
+static lp_rgb read_tint(const lp_object *object) {
+    lp_rgb tint = object->type == JO_POINT ? (lp_rgb){1, 1, 1} : lp_get_color(object, "color");
+    if (lp_get(object, "temperature")) {
+        tint = lp_rgb_multiply(tint, lp_blackbody_color(lp_get_number(object, "temperature")));
+    }
+    return lp_rgb_scale(tint, lp_get_number(object, "scale"));
+}
+
+static bool read_light(lp_loader *loader, const lp_object *object, size_t index, lp_light *light) {
+    lp_arena *arena = &loader->scene->arena;
+    const char *name = lp_get_text(object, "name");
+    *light = (lp_light){.name = name ? lp_format(arena, loader->error, "%s", name)
+                                     : lp_format(arena, loader->error, "lights[%zu]", index),
+                        .tint = read_tint(object),
+                        .shadows = lp_get_boolean(object, "shadows"),
+                        .visible = lp_get_boolean(object, "visible")};
+    if (!light->name) {
+        return false;
+    }
+    switch (object->type) {
+    case SUN:
+        light->type = LP_SUN;
+        return read_sun(loader, object, &light->sun);
+    case SKY:
+        light->type = LP_SKY;
+        return read_sky(object, &light->sky);
+    case RECT:
+        light->type = LP_RECT;
+        return read_rect(loader, object, &light->rect);
+    case JO_POINT:
+        light->type = LP_JO_POINT;
+        return read_jo_point(loader->scene, object, &light->jo_point);
+    default:
+        light->type = LP_OMNI;
+        return read_omni(loader, object, &light->omni);
+    }
+}
+
+/* Only a sun that is placed by the clock sets: one that is aimed from below is meant to be. */
+static bool has_set(lp_loader *loader, const lp_object *object, size_t index, const lp_light *light) {
+    const double height = lp_get(object, "time") ? lp_vec3_dot(light->sun.to_sun, loader->scene->up) : 0;
+    if (height < 0) {
+        lp_warn(loader->error, "%s: lights[%zu].time: the sun is %.3g degrees below the horizon, so it gives no light",
+                object->document->path, index, lp_degrees(asin(-height)));
+    }
+    return height < 0;
+}
+
+bool lp_read_lights(lp_loader *loader, const lp_object *root) {
+    lp_scene *scene = loader->scene;
+    const int count = cJSON_GetArraySize(lp_get(root, "lights"));
+    if (count > LP_MAX_LIGHTS) {
+        return LP_FAIL_AT(root, "lights", "there are %d; the limit is %d", count, LP_MAX_LIGHTS);
+    }
+    scene->lights = LP_NEW(&scene->arena, lp_light, (size_t)count, loader->error);
+    size_t index = 0;
+    for (const cJSON *item = lp_get_items(root, "lights"); scene->lights && item; item = item->next, index++) {
+        const lp_object object = lp_match_form(root->document, item, lp_light_forms);
+        lp_light *light = &scene->lights[scene->light_count];
+        if (!read_light(loader, &object, index, light)) {
+            return false;
+        }
+        scene->light_count += lp_get_boolean(&object, "enabled") && !has_set(loader, &object, index, light);
+    }
+    return scene->lights != NULL;
+}

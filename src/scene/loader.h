@@ -1,0 +1,125 @@
+/* What the parts of the scene reader share. Nothing outside this folder needs it. */
+#pragma once
+
+#include "scene/form.h"
+#include "scene/mesh_file.h"
+
+enum {
+    LP_MAX_SCENE_BYTES = 128 << 20,
+    LP_MAX_TRIANGLES = 200000000,
+    LP_MAX_SHAPES = 4000000, /* each part of a mesh file counts */
+    LP_MAX_LIGHTS = 1000000
+};
+
+#define LP_MAX_COORDINATE 1e12 /* m */
+#define LP_MAX_AMOUNT 1e15     /* cd, lm, lux or cd/m2: on the smallest sphere allowed, it still fits a float */
+
+/* Ranges that many tables use. */
+// clang-format off
+#define LP_ANY_COORDINATE {-LP_MAX_COORDINATE, LP_MAX_COORDINATE, false}
+#define LP_ANY_LENGTH {LP_TINY, LP_MAX_COORDINATE, false}
+#define LP_ANY_LENGTH_OR_ZERO {LP_TINY, LP_MAX_COORDINATE, true}
+#define LP_ANY_AMOUNT {0, LP_MAX_AMOUNT, false}
+#define LP_COLOR_FIELD {"color", LP_KIND_TRIPLE, .range = {0, 1}, .fallback = 1, \
+                        .hint = "colours are linear fractions, not bytes of 0..255"}
+// clang-format on
+
+typedef struct lp_loader {
+    lp_scene *scene;
+    lp_error *error;
+    lp_arena scratch; /* for what the scene does not keep */
+    void *names;      /* a tsearch tree of all that has been named */
+    size_t material_room, shape_room, file_room;
+    size_t triangle_count;
+} lp_loader;
+
+/* names.c: things that are looked up by name, and files that are read once. */
+
+typedef enum lp_name_kind {
+    LP_NAME_MATERIAL,
+    LP_NAME_DEFAULT_MATERIAL,
+    LP_NAME_FILE,
+    LP_NAME_TEXTURE,
+    LP_NAME_PROFILE,
+    LP_NAME_BARE_MESH,
+    LP_NAME_MESH_WITH_MATERIALS
+} lp_name_kind;
+
+/* The `size` bytes kept under a name, which are zeroed at first and last as long as the scene. Null without memory. */
+void *lp_look_up(lp_loader *loader, lp_name_kind kind, const char *name, size_t size, bool *is_new);
+
+/* lp_look_up for the file that a key names. `new_path` is null unless the caller has yet to read it. */
+void *lp_look_up_file(lp_loader *loader, const lp_object *object, const char *key, lp_name_kind kind, size_t size,
+                      const char **new_path);
+
+/* Adds to the scene's files, unless it is there. */
+bool lp_note_file(lp_loader *loader, const char *path);
+
+/* `items`, moved if need be so that one more fits. Null without memory. */
+void *lp_make_room(lp_loader *loader, void *items, size_t count, size_t size, size_t *room);
+
+void lp_release_loader(lp_loader *loader);
+
+/* materials.c */
+
+extern const lp_form lp_material_forms[];
+bool lp_read_materials(lp_loader *loader, const lp_object *root);
+bool lp_add_material(lp_loader *loader, const lp_material *material);
+
+/* The index of the material that a shape names, or of the default one. */
+bool lp_find_material(lp_loader *loader, const lp_object *shape, size_t *index);
+
+/* The object's "texture" and its highest value; without one, null and 1. */
+bool lp_read_texture(lp_loader *loader, const lp_object *object, const lp_image **texture, double *peak);
+
+/* Refuses light that, with all that multiplies it, is past the limit. */
+bool lp_check_amount(const lp_object *object, double amount);
+
+/* shapes.c */
+
+extern const lp_form lp_shape_forms[];
+bool lp_read_shapes(lp_loader *loader, const lp_object *root);
+
+/* faces.c: the meshes of shapes that are typed in, with UVs if `is_textured`. */
+
+bool lp_read_polygon(lp_loader *loader, const lp_object *object, bool is_textured, lp_mesh *mesh);
+bool lp_read_box(lp_loader *loader, const lp_object *object, bool is_textured, lp_mesh *mesh);
+
+/* lights.c */
+
+extern const lp_form lp_light_forms[];
+bool lp_read_lights(lp_loader *loader, const lp_object *root);
+
+/* camera.c */
+
+extern const lp_form lp_camera_forms[];
+bool lp_read_camera(lp_loader *loader, const lp_object *root);
+
+/* bounds.c */
+
+/* From 0 to 7. */
+lp_vec3 lp_bounds_corner(lp_bounds bounds, int index);
+
+/* Around the box, once it is transformed. */
+lp_bounds lp_transform_bounds(const lp_transform *transform, lp_bounds bounds);
+
+/* The largest size of any coordinate. */
+double lp_bounds_reach(lp_bounds bounds);
+
+/* directions.c */
+
+/* Exact at multiples of 90 degrees. */
+double lp_sine_of_degrees(double degrees);
+double lp_cosine_of_degrees(double degrees);
+
+/* From degrees clockwise from north, and above the horizon. */
+lp_vec3 lp_compass_direction(const lp_scene *scene, double azimuth, double elevation);
+
+/* The frame around `z` whose y leans to the scene's up or, if z is vertical, to the north. */
+lp_frame lp_upright_frame(const lp_scene *scene, lp_vec3 z);
+
+/* The unit vector at right angles to `axis` that leans to the key's direction, or by default to `across`. */
+bool lp_read_across(const lp_object *object, const char *key, lp_vec3 axis, lp_vec3 *across);
+
+/* lp_upright_frame, unless the object has its own "up". */
+bool lp_read_frame(const lp_scene *scene, const lp_object *object, lp_vec3 z, lp_frame *frame);

@@ -1,0 +1,84 @@
+/* The top level of a scene file. */
+#include "scene/loader.h"
+
+static const lp_field image_fields[] = {
+    {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640},
+    {"height", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 360},
+    {"white", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_AMOUNT}},
+    {"tone_map", LP_KIND_WORD, .words = LP_WORDS([LP_TONE_MAP_CLIP] = "clip", [LP_TONE_MAP_FILMIC] = "filmic")},
+    {"pixel_filter", LP_KIND_WORD, .words = LP_WORDS([LP_FILTER_BOX] = "box", [LP_FILTER_CENTER] = "center")},
+    {0},
+};
+
+static const lp_field render_fields[] = {
+    {"samples", LP_KIND_INTEGER, .range = {1, LP_MAX_SAMPLES}, .fallback = 64},
+    {"seed", LP_KIND_INTEGER, .range = {0, UINT32_MAX}},
+    {"bounces", LP_KIND_INTEGER, .range = {0, LP_MAX_BOUNCES}, .fallback = LP_UNLIMITED_BOUNCES,
+     .hint = "for no limit, leave it out"},
+    {0},
+};
+
+static const lp_field scene_fields[] = {
+    {"version", LP_KIND_INTEGER, .range = {1, 1}, .fallback = 1, .hint = "this program reads no other"},
+    {"$schema", .kind = LP_KIND_IGNORED},
+    {"up", LP_KIND_WORD, .words = LP_WORDS("y", "z", "-y")},
+    {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms},
+    {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields)},
+    {"render", LP_KIND_OBJECT, .forms = LP_ONE_FORM(render_fields)},
+    {"materials", LP_KIND_MAP, .forms = lp_material_forms},
+    {"shapes", LP_KIND_LIST, .forms = lp_shape_forms},
+    {"lights", LP_KIND_LIST, .forms = lp_light_forms},
+    {0},
+};
+
+static const lp_form *const scene_forms = LP_ONE_FORM(scene_fields);
+
+static bool read_settings(lp_loader *loader, const lp_object *root) {
+    lp_scene *scene = loader->scene;
+    scene->up = (lp_vec3[]){{0, 1, 0}, {0, 0, 1}, {0, -1, 0}}[lp_get_word(root, "up")];
+    scene->north = lp_vec3_cross(scene->up, (lp_vec3){1, 0, 0});
+
+    const lp_object render = lp_get_object(root, "render");
+    scene->render.samples = lp_get_integer(&render, "samples");
+    scene->render.bounces = lp_get_integer(&render, "bounces");
+    scene->render.seed = (uint32_t)lp_get_number(&render, "seed");
+
+    const lp_object image = lp_get_object(root, "image");
+    scene->image.width = lp_get_integer(&image, "width");
+    scene->image.height = lp_get_integer(&image, "height");
+    scene->image.white = lp_get_number(&image, "white");
+    scene->image.tone_map = (lp_tone_map)lp_get_word(&image, "tone_map");
+    scene->image.pixel_filter = (lp_pixel_filter)lp_get_word(&image, "pixel_filter");
+    return lp_check_image_size(scene->image.width, scene->image.height, loader->error) || LP_FAIL_UNDER(&image, NULL);
+}
+
+static bool has_light(const lp_scene *scene) {
+    bool lit = scene->light_count > 0;
+    for (size_t i = 0; !lit && i < scene->shape_count; i++) {
+        lit = scene->materials[scene->shapes[i].material].type == LP_EMISSIVE;
+    }
+    return lit;
+}
+
+bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
+    *scene = (lp_scene){0};
+    lp_loader loader = {.scene = scene, .error = error};
+    lp_json document;
+    lp_object root;
+    /* Shapes come last, so that a slip elsewhere is found before a large mesh is read. */
+    const bool loaded =
+        lp_read_json(path, LP_MAX_SCENE_BYTES, &document, error) && lp_check_document(&document, scene_forms, &root) &&
+        lp_note_file(&loader, path) && read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
+        lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) && lp_read_shapes(&loader, &root);
+    lp_release_loader(&loader);
+    cJSON_Delete(document.root);
+    if (loaded && !has_light(scene)) {
+        lp_warn(error, "%s: no light shines and no shape is emissive, so all is dark", path);
+    }
+    return loaded;
+}
+
+void lp_release_scene(lp_scene *scene) {
+    lp_release_arena(&scene->arena);
+    *scene = (lp_scene){0};
+}
