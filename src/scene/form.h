@@ -37,13 +37,13 @@ typedef enum lp_presence {
 
 typedef struct lp_range {
     double low, high;
-    bool or_zero;
 } lp_range;
 
 typedef struct lp_field {
     const char *name; /* null ends a table */
     lp_field_kind kind;
     lp_range range;
+    bool or_zero;    /* 0 is allowed too */
     double fallback; /* the default, of every component */
     lp_presence presence;
     const char *needs;           /* a key that must come with this one */

@@ -29,14 +29,15 @@ static bool fail_kind(const lp_json *document, const cJSON *json, const char *wa
 }
 
 /* In words, what `number` fails to be. Of a wide range, only the end that it is past matters. */
-static void describe_range(lp_range range, double number, char *text, size_t size) {
+static void describe_range(const lp_field *field, double number, char *text, size_t size) {
+    const lp_range range = field->range;
     const bool is_low = number < range.low;
     if (range.low == range.high) {
         snprintf(text, size, "%g", range.low);
     } else if (range.low == LP_TINY && number <= 0) {
-        snprintf(text, size, range.or_zero ? "at least 0" : "above 0");
+        snprintf(text, size, field->or_zero ? "at least 0" : "above 0");
     } else if (range.low == LP_TINY || range.high > 1e5) {
-        snprintf(text, size, "%sat %s %.10g", is_low && range.or_zero ? "0 or " : "", is_low ? "least" : "most",
+        snprintf(text, size, "%sat %s %.10g", is_low && field->or_zero ? "0 or " : "", is_low ? "least" : "most",
                  is_low ? range.low : range.high);
     } else {
         snprintf(text, size, "from %g to %g", range.low, range.high);
@@ -50,11 +51,11 @@ static bool check_number(const lp_json *document, const cJSON *json, const lp_fi
     if (!cJSON_IsNumber(json) || (is_whole && number != floor(number))) {
         return fail_kind(document, json, is_whole ? "a whole number" : "a number");
     }
-    if ((number >= field->range.low && number <= field->range.high) || (number == 0 && field->range.or_zero)) {
+    if ((number >= field->range.low && number <= field->range.high) || (number == 0 && field->or_zero)) {
         return true;
     }
     char range[80];
-    describe_range(field->range, number, range, sizeof range);
+    describe_range(field, number, range, sizeof range);
     return LP_FAIL_ON(document, json, "must be %s%s, not %.15g%s%s", range, is_factor ? " in size" : "",
                       json->valuedouble, field->hint ? "; " : "", field->hint ? field->hint : "");
 }

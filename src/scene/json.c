@@ -59,8 +59,8 @@ static const char *explain_fault(lp_span text, const char *at) {
                    ? "a comma is missing before this"
                    : "expected a comma or a closing bracket; a number takes no unit or arithmetic";
     }
-    if (is_one_of(*at, ".+-")) {
-        return "write numbers as in 0.5, -2 and 1e3";
+    if (is_one_of(*at, ".+-") || strncmp(at, "NaN", 3) == 0 || strncmp(at, "Infinity", 8) == 0) {
+        return "write numbers as in 0.5, -2 and 1e3; they must be finite";
     }
     if (is_one_of(*at, "{[")) {
         return "brackets are nested too deeply";

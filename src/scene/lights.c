@@ -21,7 +21,7 @@ static const lp_field tint_fields[] = {
 
 static const lp_field sun_fields[] = {
     {"illuminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
-    {"angular_diameter", LP_KIND_NUMBER, .range = {LP_TINY, 180, true}, .fallback = 0.53},
+    {"angular_diameter", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .or_zero = true, .fallback = 0.53},
     {"to_sun", LP_KIND_DIRECTION, LP_ANY_COORDINATE, .presence = LP_ONE_OF},
     {"azimuth", LP_KIND_NUMBER, .range = {-360, 360}, .presence = LP_ONE_OF, .needs = "elevation"},
     {"elevation", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "azimuth"},
@@ -41,7 +41,7 @@ static const lp_field omni_fields[] = {
     {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
     {"intensity", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
     {"flux", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
-    {"radius", LP_KIND_NUMBER, .range = LP_ANY_LENGTH_OR_ZERO},
+    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true},
     {"ies", .kind = LP_KIND_TEXT},
     {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
     {"c0", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
@@ -55,7 +55,7 @@ static const lp_field cone_fields[] = {
 };
 
 static const lp_field door_fields[] = {
-    {"length", LP_KIND_NUMBER, LP_ANY_LENGTH_OR_ZERO, .presence = LP_REQUIRED},
+    {"length", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true, .presence = LP_REQUIRED},
     {"angle_from_normal", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
     {"angle_from_panel", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
     {"angle", LP_KIND_REFUSED,

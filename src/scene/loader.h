@@ -16,10 +16,9 @@ enum {
 
 /* Ranges that many tables use. */
 // clang-format off
-#define LP_ANY_COORDINATE {-LP_MAX_COORDINATE, LP_MAX_COORDINATE, false}
-#define LP_ANY_LENGTH {LP_TINY, LP_MAX_COORDINATE, false}
-#define LP_ANY_LENGTH_OR_ZERO {LP_TINY, LP_MAX_COORDINATE, true}
-#define LP_ANY_AMOUNT {0, LP_MAX_AMOUNT, false}
+#define LP_ANY_COORDINATE {-LP_MAX_COORDINATE, LP_MAX_COORDINATE}
+#define LP_ANY_LENGTH {LP_TINY, LP_MAX_COORDINATE}
+#define LP_ANY_AMOUNT {0, LP_MAX_AMOUNT}
 #define LP_COLOR_FIELD {"color", LP_KIND_TRIPLE, .range = {0, 1}, .fallback = 1, \
                         .hint = "colours are linear fractions, not bytes of 0..255"}
 // clang-format on
