@@ -1,0 +1,177 @@
+/* Several numbers worked on at once. Code that includes this is compiled once per CPU level, at that level's width,
+ * and this is the only file that knows the instruction set. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#define LP_LANE_COUNT 8
+#define LP_X86(operation) _mm256_##operation##_ps
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#define LP_LANE_COUNT 4
+#define LP_X86(operation) _mm_##operation##_ps
+#else
+#define LP_LANE_COUNT 4
+#endif
+
+/* Follows a declaration, and gives each level's copy its own name in the linker. */
+#define LP_PER_LEVEL(name) __asm__(#name "_" LP_LEVEL_NAME)
+#define LP_INLINE static inline __attribute__((always_inline))
+
+typedef float lp_floats __attribute__((vector_size(4 * LP_LANE_COUNT)));
+typedef int32_t lp_ints __attribute__((vector_size(4 * LP_LANE_COUNT)));
+typedef uint32_t lp_bits __attribute__((vector_size(4 * LP_LANE_COUNT)));
+typedef lp_ints lp_mask; /* all ones or all zeros, as comparisons give */
+
+LP_INLINE lp_floats lp_spread(float value) {
+    return value - (lp_floats){0};
+}
+
+LP_INLINE lp_ints lp_spread_int(int32_t value) {
+    return value - (lp_ints){0};
+}
+
+LP_INLINE lp_ints lp_lane_numbers(void) {
+    lp_ints numbers = {0};
+    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+        numbers[lane] = lane;
+    }
+    return numbers;
+}
+
+LP_INLINE lp_floats lp_to_floats(lp_ints value) {
+    return __builtin_convertvector(value, lp_floats);
+}
+
+LP_INLINE lp_ints lp_truncate(lp_floats value) {
+    return __builtin_convertvector(value, lp_ints);
+}
+
+LP_INLINE lp_ints lp_select_ints(lp_mask mask, lp_ints if_set, lp_ints otherwise) {
+#ifdef __AVX2__
+    return (lp_ints)_mm256_blendv_ps((lp_floats)otherwise, (lp_floats)if_set, (lp_floats)mask);
+#else
+    return (mask & if_set) | (~mask & otherwise);
+#endif
+}
+
+LP_INLINE lp_floats lp_select(lp_mask mask, lp_floats if_set, lp_floats otherwise) {
+    return (lp_floats)lp_select_ints(mask, (lp_ints)if_set, (lp_ints)otherwise);
+}
+
+/* Zero elsewhere, even where the value is not a number. */
+LP_INLINE lp_floats lp_keep(lp_mask mask, lp_floats value) {
+    return (lp_floats)(mask & (lp_ints)value);
+}
+
+/* Lane 0 is the lowest bit. */
+LP_INLINE unsigned lp_mask_bits(lp_mask mask) {
+#ifdef LP_X86
+    return (unsigned)LP_X86(movemask)((lp_floats)mask);
+#else
+    const lp_ints bits = mask & (lp_ints){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+#endif
+}
+
+LP_INLINE bool lp_any(lp_mask mask) {
+    return lp_mask_bits(mask) != 0;
+}
+
+/* The first lane that is set, or LP_LANE_COUNT. */
+LP_INLINE int lp_first_lane(unsigned bits) {
+    return __builtin_ctz(bits | 1U << LP_LANE_COUNT);
+}
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here
+#define LP_FOR_EACH_LANE(lane, mask)                                                                                   \
+    for (int lane##_bits = (int)lp_mask_bits(mask), lane = lp_first_lane((unsigned)lane##_bits); lane##_bits;          \
+         lane##_bits &= lane##_bits - 1, lane = lp_first_lane((unsigned)lane##_bits))
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* Takes from `remaining` the lanes that share the first one's key, so that a loop visits each distinct key once. */
+LP_INLINE bool lp_take_group(lp_ints keys, lp_mask *remaining, int *key, lp_mask *group) {
+    const unsigned bits = lp_mask_bits(*remaining);
+    if (!bits) {
+        return false;
+    }
+    *key = keys[lp_first_lane(bits)];
+    *group = *remaining & (keys == *key);
+    *remaining &= ~*group;
+    return true;
+}
+
+/* Both give `b` where `a` is not a number. */
+LP_INLINE lp_floats lp_min(lp_floats a, lp_floats b) {
+#ifdef LP_X86
+    return LP_X86(min)(a, b);
+#else
+    return lp_select(a < b, a, b);
+#endif
+}
+
+LP_INLINE lp_floats lp_max(lp_floats a, lp_floats b) {
+#ifdef LP_X86
+    return LP_X86(max)(a, b);
+#else
+    return lp_select(a > b, a, b);
+#endif
+}
+
+LP_INLINE lp_floats lp_sqrt(lp_floats value) {
+#ifdef LP_X86
+    return LP_X86(sqrt)(value);
+#else
+    return (lp_floats){__builtin_sqrtf(value[0]), __builtin_sqrtf(value[1]), __builtin_sqrtf(value[2]),
+                       __builtin_sqrtf(value[3])};
+#endif
+}
+
+/* Loads four neighbouring 32-bit values from `index` x `stride` bytes into the table, for each lane. Whole loads and a
+ * transposition beat four hardware gathers. */
+LP_INLINE void lp_gather4(const void *table, size_t stride, lp_ints index, lp_floats columns[4]) {
+    typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
+#define LP_ROW(lane) (*(const row *)((const char *)table + stride * (uint32_t)index[lane]))
+#ifdef __AVX2__
+    const lp_floats rows[4] = {_mm256_set_m128(LP_ROW(4), LP_ROW(0)), _mm256_set_m128(LP_ROW(5), LP_ROW(1)),
+                               _mm256_set_m128(LP_ROW(6), LP_ROW(2)), _mm256_set_m128(LP_ROW(7), LP_ROW(3))};
+#else
+    const lp_floats rows[4] = {LP_ROW(0), LP_ROW(1), LP_ROW(2), LP_ROW(3)};
+#endif
+#undef LP_ROW
+#ifdef LP_X86
+    const lp_floats low[2] = {LP_X86(unpacklo)(rows[0], rows[1]), LP_X86(unpacklo)(rows[2], rows[3])};
+    const lp_floats high[2] = {LP_X86(unpackhi)(rows[0], rows[1]), LP_X86(unpackhi)(rows[2], rows[3])};
+    columns[0] = LP_X86(shuffle)(low[0], low[1], 0x44);
+    columns[1] = LP_X86(shuffle)(low[0], low[1], 0xEE);
+    columns[2] = LP_X86(shuffle)(high[0], high[1], 0x44);
+    columns[3] = LP_X86(shuffle)(high[0], high[1], 0xEE);
+#else
+    for (int i = 0; i < 4; i++) {
+        columns[i] = (lp_floats){rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
+    }
+#endif
+}
+
+LP_INLINE lp_bits lp_reverse_bits(lp_bits bits) {
+#ifdef __AVX2__
+    const __m256i byte_order =
+        _mm256_set_epi64x(0x0C0D0E0F08090A0B, 0x0405060700010203, 0x0C0D0E0F08090A0B, 0x0405060700010203);
+    const __m256i reversed_nibbles =
+        _mm256_set_epi64x(0x0F070B030D050901, 0x0E060A020C040800, 0x0F070B030D050901, 0x0E060A020C040800);
+    bits = (lp_bits)_mm256_shuffle_epi8((__m256i)bits, byte_order);
+    return (lp_bits)_mm256_shuffle_epi8(reversed_nibbles, (__m256i)(bits & 0x0F0F0F0FU)) << 4 |
+           (lp_bits)_mm256_shuffle_epi8(reversed_nibbles, (__m256i)(bits >> 4 & 0x0F0F0F0FU));
+#else
+    bits = bits << 16 | bits >> 16;
+    bits = (bits & 0x00FF00FFU) << 8 | (bits >> 8 & 0x00FF00FFU);
+    bits = (bits & 0x0F0F0F0FU) << 4 | (bits >> 4 & 0x0F0F0F0FU);
+    bits = (bits & 0x33333333U) << 2 | (bits >> 2 & 0x33333333U);
+    return (bits & 0x55555555U) << 1 | (bits >> 1 & 0x55555555U);
+#endif
+}

@@ -1,0 +1,54 @@
+/* What the commands share: their options, their messages and their exit status. */
+#pragma once
+
+#include "render/renderer.h"
+
+typedef enum lp_exit_status {
+    LP_EXIT_DONE = 0,
+    LP_EXIT_BAD_INPUT = 2,
+    LP_EXIT_INTERRUPTED = 130
+} lp_exit_status;
+
+enum {
+    LP_MOST_OUTPUTS = 16
+};
+
+/* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
+typedef struct lp_arguments {
+    const char *files[2];
+    const char *outputs[LP_MOST_OUTPUTS];
+    size_t output_count;
+    int backend, quantity, estimator, cpu_level;
+    double samples, bounces, seed, threads, precision, time_limit, white;
+    int width, height;
+    bool false_color, quiet, help;
+} lp_arguments;
+
+typedef enum lp_option_group {
+    LP_TRACING_OPTIONS = 1,
+    LP_PICTURE_OPTIONS = 2,
+    LP_SENSOR_OPTIONS = 4
+} lp_option_group;
+
+typedef struct lp_command {
+    const char *name;
+    const char *summary;
+    const char *usage; /* after the name */
+    const char *details;
+    const char *examples;
+    int most_files;
+    unsigned option_groups;
+    /* Memory from the arena lasts until the command ends. */
+    bool (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
+} lp_command;
+
+extern const lp_command lp_render_command, lp_measure_command;
+
+/* `words` starts at the command's name. */
+bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);
+void lp_print_help(const lp_command *command);
+
+/* Puts what the command line gives in place of the defaults. */
+lp_settings lp_apply_arguments(const lp_arguments *arguments, lp_settings defaults);
+
+extern const char *const LP_CPU_LEVEL_NAMES[2];

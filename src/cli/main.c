@@ -1,0 +1,71 @@
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+static const lp_command *const COMMANDS[] = {&lp_render_command, &lp_measure_command};
+
+static void print_overview(FILE *stream) {
+    fputs("usage: lightproof COMMAND [options]\n\nA ray tracer that tells you whether a light model is right.\n\n",
+          stream);
+    for (size_t i = 0; i < LP_COUNT_OF(COMMANDS); i++) {
+        fprintf(stream, "  %-10s %s\n", COMMANDS[i]->name, COMMANDS[i]->summary);
+    }
+    fputs("\nlightproof COMMAND --help gives options and examples, and lightproof --version the build.\n", stream);
+}
+
+static void print_warning(void *context, const char *message) {
+    (void)context;
+    fprintf(stderr, "lightproof: warning: %s\n", message);
+}
+
+static bool run_command(int count, char *words[], lp_error *error) {
+    const char *names[LP_COUNT_OF(COMMANDS)];
+    for (size_t i = 0; i < LP_COUNT_OF(COMMANDS); i++) {
+        names[i] = COMMANDS[i]->name;
+    }
+    int index;
+    lp_arguments arguments;
+    if (!lp_choose_word("command", words[0], names, LP_COUNT_OF(names), &index, error) ||
+        !lp_parse_arguments(COMMANDS[index], count, words, &arguments, error)) {
+        return false;
+    }
+    if (arguments.help) {
+        lp_print_help(COMMANDS[index]);
+        return true;
+    }
+    lp_scene scene = {0};
+    lp_arena arena = {0};
+    const bool is_done = COMMANDS[index]->run(&arguments, &scene, &arena, error);
+    lp_release_arena(&arena);
+    lp_release_scene(&scene);
+    return is_done;
+}
+
+int main(int count, char *words[]) {
+    if (count < 2) {
+        print_overview(stderr);
+        return LP_EXIT_BAD_INPUT;
+    }
+    lp_handle_interrupts();
+    lp_error error = {.warn = print_warning};
+    bool is_done = true;
+    if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0) {
+        print_overview(stdout);
+    } else if (strcmp(words[1], "--version") == 0) {
+        printf("lightproof %s (%s, Embree %d)\n", LP_VERSION, LP_CPU_LEVEL_NAMES[lp_best_cpu_level()], LP_EMBREE_MAJOR);
+    } else {
+        is_done = run_command(count - 1, words + 1, &error);
+    }
+    if (is_done && (fflush(stdout) != 0 || ferror(stdout))) {
+        is_done = LP_FAIL(&error, "cannot write to standard output: %s", strerror(errno));
+    }
+    if (!is_done) {
+        fprintf(stderr, "lightproof: %s\n", error.message);
+        return LP_EXIT_BAD_INPUT;
+    }
+    return lp_was_interrupted() ? LP_EXIT_INTERRUPTED : LP_EXIT_DONE;
+}

@@ -1,0 +1,103 @@
+/* lightproof measure */
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+
+enum {
+    DEFAULT_MOST_SAMPLES = 1 << 24,
+    ROWS_PER_CHUNK = 256,
+    LONGEST_ROW = 256 /* bytes */
+};
+
+/* Turning numbers into text takes longer than direct light does, so every thread helps. */
+static void print_table(const lp_sensor sensors[], const lp_reading readings[], size_t count, int threads) {
+    puts("x,y,z,dx,dy,dz,r,g,b,value,std_error");
+#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
+    for (size_t first = 0; first < count; first += ROWS_PER_CHUNK) {
+        char text[ROWS_PER_CHUNK * LONGEST_ROW];
+        size_t length = 0;
+        for (size_t i = first; i < count && i < first + ROWS_PER_CHUNK; i++) {
+            const lp_vec3 position = sensors[i].position;
+            const lp_vec3 direction = sensors[i].direction;
+            const lp_rgb value = readings[i].value;
+            length += (size_t)snprintf(text + length, LONGEST_ROW,
+                                       "%.15g,%.15g,%.15g,%.15g,%.15g,%.15g,%.7g,%.7g,%.7g,%.7g,%.3g\n", position.x,
+                                       position.y, position.z, direction.x, direction.y, direction.z, value.r, value.g,
+                                       value.b, lp_luminance(value), readings[i].standard_error);
+        }
+#pragma omp ordered
+        fwrite(text, 1, length, stdout);
+    }
+}
+
+static void warn_of_shortfall(const lp_reading readings[], size_t count, const lp_settings *settings, lp_error *error) {
+    size_t imprecise = 0;
+    size_t unproven = 0;
+    size_t worst = 0;
+    for (size_t i = 0; i < count; i++) {
+        imprecise += readings[i].precision > settings->precision;
+        unproven += readings[i].is_undersampled;
+        worst = readings[i].precision > readings[worst].precision ? i : worst;
+    }
+    if (imprecise) {
+        lp_warn(error,
+                "%zu of %zu points stopped short of precision %g; the worst, point %zu, has %.2g after %d samples%s",
+                imprecise, count, settings->precision, worst + 1, readings[worst].precision, readings[worst].samples,
+                readings[worst].samples > settings->samples / 2 ? "; raise --samples to go on" : "");
+    }
+    if (unproven) {
+        lp_warn(error, "--samples %d is too few for this scene's errors to be trusted", settings->samples);
+    }
+}
+
+static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+    const char *points = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
+    if (!lp_load_scene(arguments->files[0], scene, error)) {
+        return false;
+    }
+    if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
+        fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
+    }
+    lp_sensor *sensors;
+    size_t count;
+    lp_reading *readings;
+    if (!lp_read_sensors(arena, points, &sensors, &count, error) ||
+        !(readings = LP_NEW(arena, lp_reading, count, error))) {
+        return false;
+    }
+    lp_settings defaults = lp_default_settings(scene);
+    defaults.quantity = LP_ILLUMINANCE;
+    defaults.samples = DEFAULT_MOST_SAMPLES;
+    const lp_settings settings = lp_apply_arguments(arguments, defaults);
+    lp_renderer renderer;
+    bool is_done = lp_create_renderer(scene, &settings, &renderer, error);
+    if (is_done) {
+        lp_progress progress;
+        const lp_control control = lp_begin_work(&progress, INFINITY, arguments->quiet);
+        is_done = lp_measure(&renderer, &control, sensors, count, readings, error);
+        lp_end_work(&progress);
+    }
+    lp_release_renderer(&renderer);
+    if (is_done && !lp_was_interrupted()) {
+        print_table(sensors, readings, count, settings.threads);
+        warn_of_shortfall(readings, count, &settings, error);
+    }
+    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
+}
+
+const lp_command lp_measure_command = {
+    .name = "measure",
+    .summary = "Measure light at points, with error bars.",
+    .usage = "SCENE [POINTS] [options]",
+    .details = "Reads rows of x y z dx dy dz from a file or standard input, and prints them as CSV with\n"
+               "r,g,b,value,std_error added: lux on a sensor that faces d, or cd/m2 seen along d.",
+    .examples = "  echo 0 0.8 0  0 1 0 | lightproof measure room.json\n"
+                "  lightproof measure room.json desks.csv --bounces 0 > direct.csv\n"
+                "  lightproof measure room.json views.csv --quantity luminance --precision 0.01\n",
+    .most_files = 2,
+    .option_groups = LP_TRACING_OPTIONS | LP_SENSOR_OPTIONS,
+    .run = run,
+};

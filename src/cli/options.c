@@ -1,0 +1,193 @@
+/* One table of options, from which come both the parsing and the help. */
+#include <getopt.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "base/text.h"
+#include "cli/command.h"
+
+const char *const LP_CPU_LEVEL_NAMES[2] = {[LP_CPU_BASELINE] = "baseline", [LP_CPU_AVX2] = "avx2"};
+static const char *const BACKEND_NAMES[] = {"reference"};
+static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
+static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
+
+typedef enum value_kind {
+    FLAG,
+    WHOLE_NUMBER,
+    NUMBER,
+    WORD,
+    BOUNCES,
+    SIZE,
+    OUTPUT
+} value_kind;
+
+typedef struct option_entry {
+    const char *name;
+    char letter;
+    unsigned group;
+    const char *placeholder;
+    const char *help;
+    value_kind kind;
+    size_t offset;
+    double least, most;
+    const char *const *words;
+    size_t word_count;
+} option_entry;
+
+#define AT(field) .offset = offsetof(lp_arguments, field)
+#define ONE_OF(names) .words = (names), .word_count = LP_COUNT_OF(names)
+
+static const option_entry OPTIONS[] = {
+    {"output", 'o', LP_PICTURE_OPTIONS, "FILE", "a .png, .exr, .pfm or .hdr to write; repeatable", OUTPUT, AT(outputs)},
+    {"size", 0, LP_PICTURE_OPTIONS, "WxH", "pixels, in place of the scene's", SIZE, AT(width)},
+    {"white", 0, LP_PICTURE_OPTIONS, "V", "the value that a PNG shows as full white", NUMBER, AT(white), 1e-30, 1e30},
+    {"false-color", 0, LP_PICTURE_OPTIONS, "", "draw PNGs in false colour, with a scale", FLAG, AT(false_color)},
+    {"time-limit", 0, LP_PICTURE_OPTIONS, "SECONDS", "stop sampling by then", NUMBER, AT(time_limit), 1e-6, 1e9},
+    {"samples", 0, LP_PICTURE_OPTIONS, "N", "for each pixel", WHOLE_NUMBER, AT(samples), 1, LP_MAX_SAMPLES},
+    {"quantity", 0, LP_PICTURE_OPTIONS, "NAME", "luminance (default) or illuminance", WORD, AT(quantity),
+     ONE_OF(QUANTITY_NAMES)},
+    {"precision", 0, LP_SENSOR_OPTIONS, "P", "the relative standard error to aim for (0.001)", NUMBER, AT(precision),
+     1e-9, 1},
+    {"samples", 0, LP_SENSOR_OPTIONS, "N", "the most for each point (16777216)", WHOLE_NUMBER, AT(samples), 1,
+     LP_MAX_SAMPLES},
+    {"quantity", 0, LP_SENSOR_OPTIONS, "NAME", "illuminance (default) or luminance", WORD, AT(quantity),
+     ONE_OF(QUANTITY_NAMES)},
+    {"bounces", 0, LP_TRACING_OPTIONS, "N", "0 for direct light, or unlimited", BOUNCES, AT(bounces), 0,
+     LP_MAX_BOUNCES},
+    {"seed", 0, LP_TRACING_OPTIONS, "N", "another seed gives independent noise", WHOLE_NUMBER, AT(seed), 0, UINT32_MAX},
+    {"threads", 0, LP_TRACING_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads), 1, 1024},
+    {"backend", 0, LP_TRACING_OPTIONS, "NAME", "who computes the light: reference", WORD, AT(backend),
+     ONE_OF(BACKEND_NAMES)},
+    {"estimator", 0, LP_TRACING_OPTIONS, "NAME", "tuned (default), or plain as a slow cross-check", WORD, AT(estimator),
+     ONE_OF(ESTIMATOR_NAMES)},
+    {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline or avx2; default: the best there is", WORD, AT(cpu_level),
+     ONE_OF(LP_CPU_LEVEL_NAMES)},
+    {"quiet", 'q', LP_TRACING_OPTIONS, "", "no progress bar", FLAG, AT(quiet)},
+    {"help", 'h', LP_TRACING_OPTIONS, "", "show this", FLAG, AT(help)},
+};
+
+static bool read_number(const option_entry *option, lp_span text, double *number, lp_error *error) {
+    const bool is_whole = option->kind != NUMBER;
+    return (lp_parse_number(text, number) && *number >= option->least && *number <= option->most &&
+            (!is_whole || *number == floor(*number))) ||
+           LP_FAIL(error, "must be a %s from %.10g to %.10g, not \"%.*s\"", is_whole ? "whole number" : "number",
+                   option->least, option->most, LP_QUOTE(text));
+}
+
+static bool read_size(lp_span text, lp_arguments *arguments, lp_error *error) {
+    const char *cross = strpbrk(text.start, "xX");
+    double width;
+    double height;
+    if (!cross || !lp_parse_number((lp_span){text.start, cross}, &width) ||
+        !lp_parse_number((lp_span){cross + 1, text.end}, &height) || width != floor(width) || height != floor(height)) {
+        return LP_FAIL(error, "must be like 640x360, not \"%.*s\"", LP_QUOTE(text));
+    }
+    if (!lp_check_image_size(width, height, error)) {
+        return false;
+    }
+    arguments->width = (int)width;
+    arguments->height = (int)height;
+    return true;
+}
+
+static bool read_value(const option_entry *option, const char *value, lp_arguments *arguments, lp_error *error) {
+    void *field = (char *)arguments + option->offset;
+    const lp_span text = {value, value + strlen(value)};
+    switch (option->kind) {
+    case FLAG:
+        return *(bool *)field = true;
+    case WORD:
+        return lp_choose_word("choice", value, option->words, option->word_count, field, error);
+    case SIZE:
+        return read_size(text, arguments, error);
+    case OUTPUT:
+        if (arguments->output_count == LP_MOST_OUTPUTS) {
+            return LP_FAIL(error, "at most %d outputs", LP_MOST_OUTPUTS);
+        }
+        arguments->outputs[arguments->output_count++] = value;
+        return true;
+    case BOUNCES:
+        arguments->bounces = LP_UNLIMITED_BOUNCES;
+        return strcmp(value, "unlimited") == 0 || read_number(option, text, field, error);
+    default:
+        return read_number(option, text, field, error);
+    }
+}
+
+static bool refuse_option(const lp_command *command, const char *word, lp_error *error) {
+    const char *names[LP_COUNT_OF(OPTIONS)];
+    size_t count = 0;
+    for (size_t i = 0; i < LP_COUNT_OF(OPTIONS); i++) {
+        names[count] = OPTIONS[i].name;
+        count += (OPTIONS[i].group & command->option_groups) != 0;
+    }
+    char name[64];
+    snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
+    const char *closest = lp_closest_word(name + strspn(name, "-"), names, count);
+    return closest ? LP_FAIL(error, "cannot use \"%s\"; did you mean --%s?", word, closest)
+                   : LP_FAIL(error, "unknown option \"%s\"; see lightproof %s --help", word, command->name);
+}
+
+bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
+    enum {
+        FIRST_CODE = 256
+    };
+    struct option known[LP_COUNT_OF(OPTIONS) + 1] = {0};
+    const option_entry *by_code[FIRST_CODE + LP_COUNT_OF(OPTIONS)] = {0};
+    for (int i = 0, used = 0; i < (int)LP_COUNT_OF(OPTIONS); i++) {
+        const int code = OPTIONS[i].letter ? OPTIONS[i].letter : FIRST_CODE + i;
+        if (OPTIONS[i].group & command->option_groups) {
+            known[used++] = (struct option){OPTIONS[i].name, OPTIONS[i].kind != FLAG, NULL, code};
+            by_code[code] = &OPTIONS[i];
+        }
+    }
+    *arguments = (lp_arguments){.quantity = -1, .cpu_level = -1, .bounces = -1, .seed = -1};
+    const char *letters = by_code['o'] ? ":hqo:" : ":hq";
+    for (int code; (code = getopt_long(count, words, letters, known, NULL)) != -1;) {
+        const option_entry *option = by_code[code];
+        if (code == ':') {
+            return LP_FAIL(error, "%s needs a value", words[optind - 1]);
+        }
+        if (!option) {
+            const bool is_letter = optopt > 0 && optopt < FIRST_CODE;
+            return refuse_option(command, is_letter ? (char[]){'-', (char)optopt, 0} : words[optind - 1], error);
+        }
+        if (!read_value(option, optarg ? optarg : "", arguments, error)) {
+            return LP_FAIL_IN(error, "--%s", option->name);
+        }
+    }
+    if (!arguments->help && (optind == count || count - optind > command->most_files)) {
+        return LP_FAIL(error, "%s; usage: lightproof %s %s", optind == count ? "no scene given" : "too many files",
+                       command->name, command->usage);
+    }
+    for (int i = 0; i < command->most_files && optind + i < count; i++) {
+        arguments->files[i] = words[optind + i];
+    }
+    return true;
+}
+
+void lp_print_help(const lp_command *command) {
+    printf("usage: lightproof %s %s\n\n%s\n%s\n\noptions:\n", command->name, command->usage, command->summary,
+           command->details);
+    for (const option_entry *option = OPTIONS; option < OPTIONS + LP_COUNT_OF(OPTIONS); option++) {
+        if (option->group & command->option_groups) {
+            printf("  %3s --%s %-*s %s\n", option->letter ? (char[]){'-', option->letter, ',', 0} : "", option->name,
+                   19 - (int)strlen(option->name), option->placeholder, option->help);
+        }
+    }
+    printf("\nexamples:\n%s", command->examples);
+}
+
+lp_settings lp_apply_arguments(const lp_arguments *arguments, lp_settings defaults) {
+    return (lp_settings){
+        .cpu_level = arguments->cpu_level < 0 ? defaults.cpu_level : (lp_cpu_level)arguments->cpu_level,
+        .threads = arguments->threads > 0 ? (int)arguments->threads : defaults.threads,
+        .estimator = (lp_estimator)arguments->estimator,
+        .quantity = arguments->quantity < 0 ? defaults.quantity : (lp_quantity)arguments->quantity,
+        .samples = arguments->samples > 0 ? (int)arguments->samples : defaults.samples,
+        .bounces = arguments->bounces < 0 ? defaults.bounces : (int)arguments->bounces,
+        .seed = arguments->seed < 0 ? defaults.seed : (uint32_t)arguments->seed,
+        .precision = arguments->precision > 0 ? arguments->precision : defaults.precision,
+        .time_limit = arguments->time_limit > 0 ? arguments->time_limit : defaults.time_limit,
+    };
+}

@@ -1,0 +1,143 @@
+/* lightproof render */
+#include <stdio.h>
+
+#include "cli/command.h"
+#include "cli/terminal.h"
+#include "image/write.h"
+
+typedef struct output_files {
+    size_t count;
+    const char *paths[LP_MOST_OUTPUTS];
+    lp_image_format formats[LP_MOST_OUTPUTS];
+    bool has_png;
+} output_files;
+
+/* All that can be wrong with the outputs is found before any time is spent on the picture. */
+static bool plan_outputs(const lp_arguments *arguments, output_files *outputs, lp_error *error) {
+    *outputs = (output_files){.count = arguments->output_count};
+    for (size_t i = 0; i < outputs->count; i++) {
+        outputs->paths[i] = arguments->outputs[i];
+        if (!lp_choose_image_format(outputs->paths[i], &outputs->formats[i], error) ||
+            !lp_check_writable(outputs->paths[i], error)) {
+            return false;
+        }
+        outputs->has_png |= outputs->formats[i] == LP_FORMAT_PNG;
+    }
+    if (outputs->count == 0) {
+        return LP_FAIL(error, "no output given; add -o picture.png");
+    }
+    return outputs->has_png || !arguments->false_color ||
+           LP_FAIL(error, "--false-color needs a .png output; the other formats hold the values themselves");
+}
+
+static bool check_inputs_survive(const output_files *outputs, const lp_scene *scene, lp_error *error) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        for (size_t file = 0; file < scene->file_count; file++) {
+            if (lp_is_same_file(outputs->paths[i], scene->files[file])) {
+                return LP_FAIL(error, "%s: the scene reads this file; choose another output", outputs->paths[i]);
+            }
+        }
+    }
+    return true;
+}
+
+static bool name_as_partial(lp_arena *arena, output_files *outputs, lp_error *error) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        const char *path = outputs->paths[i];
+        const char *extension = lp_path_extension(path);
+        outputs->paths[i] = lp_format(arena, error, "%.*s.partial%s", (int)(extension - path), path, extension);
+        if (!outputs->paths[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool write_outputs(lp_arena *arena, const output_files *outputs, const lp_image *image,
+                          const lp_display *display, lp_error *error) {
+    lp_bytes contents[LP_MOST_OUTPUTS];
+    for (size_t i = 0; i < outputs->count; i++) {
+        if (!lp_encode_image(arena, image, outputs->formats[i], display, &contents[i], error)) {
+            return LP_FAIL_IN(error, "%s", outputs->paths[i]);
+        }
+    }
+    return lp_replace_files(outputs->count, outputs->paths, contents, error);
+}
+
+typedef struct exposure {
+    lp_image image;
+    double samples; /* for each pixel, on average */
+    double seconds;
+} exposure;
+
+static bool expose(const lp_scene *scene, const lp_settings *settings, bool is_quiet, exposure *result,
+                   lp_error *error) {
+    lp_renderer renderer;
+    bool is_done = lp_create_renderer(scene, settings, &renderer, error);
+    if (is_done) {
+        lp_progress progress;
+        const lp_control control = lp_begin_work(&progress, settings->time_limit, is_quiet);
+        is_done = lp_render(&renderer, &control, &result->image, &result->samples, error);
+        result->seconds = lp_end_work(&progress);
+    }
+    lp_release_renderer(&renderer);
+    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
+}
+
+static void report(const output_files *outputs, const exposure *result, const lp_settings *settings,
+                   const lp_display *display, bool is_white_chosen) {
+    for (size_t i = 0; i < outputs->count; i++) {
+        printf("%s%s", i ? ", " : "", outputs->paths[i]);
+    }
+    printf(": %dx%d, ", result->image.width, result->image.height);
+    if (result->samples < settings->samples) {
+        printf("%.1f of ", result->samples);
+    }
+    printf("%d samples in %.2f s", settings->samples, result->seconds);
+    if (outputs->has_png) {
+        printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? " (chosen from the picture)" : "");
+    }
+    printf("\n");
+}
+
+static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+    output_files outputs;
+    if (!plan_outputs(arguments, &outputs, error) || !lp_load_scene(arguments->files[0], scene, error) ||
+        !check_inputs_survive(&outputs, scene, error)) {
+        return false;
+    }
+    if (arguments->width) {
+        scene->image.width = arguments->width;
+        scene->image.height = arguments->height;
+    }
+    const lp_settings settings = lp_apply_arguments(arguments, lp_default_settings(scene));
+    exposure result;
+    if (!lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
+        !expose(scene, &settings, arguments->quiet, &result, error) ||
+        (lp_was_interrupted() && !name_as_partial(arena, &outputs, error))) {
+        return false;
+    }
+    const double white = arguments->white > 0 ? arguments->white : scene->image.white;
+    const lp_display display = {.white = white > 0 || !outputs.has_png ? white : lp_choose_white(&result.image),
+                                .tone_map = scene->image.tone_map,
+                                .false_color = arguments->false_color,
+                                .unit = settings.quantity == LP_ILLUMINANCE ? "lux" : "cd/m2"};
+    if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
+        return false;
+    }
+    report(&outputs, &result, &settings, &display, white == 0);
+    return true;
+}
+
+const lp_command lp_render_command = {
+    .name = "render",
+    .summary = "Render a scene to a picture.",
+    .usage = "SCENE -o OUT [-o OUT]... [options]",
+    .details = "EXR and PFM hold cd/m2 or lux. Ctrl-C writes the picture so far to NAME.partial.EXT.",
+    .examples = "  lightproof render room.json -o room.png -o room.exr\n"
+                "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
+                "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n",
+    .most_files = 1,
+    .option_groups = LP_TRACING_OPTIONS | LP_PICTURE_OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,109 @@
+#include "light/lighting.h"
+
+#include "trace/contact.h"
+
+enum {
+    MOST_EMITTERS = 1 << 24
+};
+
+static const struct {
+    bool (*prepare)(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter);
+    lp_light_kind kind;
+} LIGHT_TYPES[] = {
+    [LP_SUN] = {lp_prepare_sun, LP_DISTANT_LIGHTS},
+    [LP_SKY] = {lp_prepare_sky, LP_DISTANT_LIGHTS},
+    [LP_OMNI] = {lp_prepare_omni, LP_LOCAL_LIGHTS},
+    [LP_RECT] = {lp_prepare_rect, LP_LOCAL_LIGHTS},
+    [LP_JO_POINT] = {lp_prepare_jo_point, LP_TWO_SIDED_LIGHTS},
+};
+
+static bool is_emissive_triangle(const lp_scene *scene, const lp_geometry *geometry, size_t triangle) {
+    if (scene->materials[geometry->triangles[triangle].material].type != LP_EMISSIVE) {
+        return false;
+    }
+    lp_vec3 corners[3];
+    lp_triangle_corners(geometry, triangle, corners);
+    return lp_vec3_length(lp_triangle_normal(corners)) > 0;
+}
+
+static bool add_emissive_shapes(lp_light_workshop *workshop, const lp_scene *scene, const lp_reflector materials[],
+                                lp_light_set *set) {
+    const lp_geometry *geometry = workshop->geometry;
+    const size_t first = set->count;
+    for (size_t i = 0; i < geometry->triangle_count; i++) {
+        if (is_emissive_triangle(scene, geometry, i) &&
+            !lp_prepare_emissive_triangle(workshop, i, &materials[geometry->triangles[i].material],
+                                          &set->emitters[set->count++])) {
+            return false;
+        }
+    }
+    for (size_t i = 0; i < geometry->ellipsoid_count; i++) {
+        const lp_reflector *material = &materials[geometry->ellipsoids[i].material];
+        if (material->material->type == LP_EMISSIVE &&
+            !lp_prepare_emissive_ellipsoid(workshop, i, material, &set->emitters[set->count++])) {
+            return false;
+        }
+    }
+    for (size_t i = first; i < set->count; i++) {
+        set->emitters[i].shadows = set->emitters[i].is_surface = true;
+    }
+    return true;
+}
+
+/* A light that is flush with a ceiling must not be shadowed by it. A point has no normal to step off along, so its
+ * shadow rays stop short by enough for all but the most grazing. */
+static float find_clearance(const lp_tracer *tracer, const lp_emitter *emitter) {
+    const lp_vec3 center = lp_widen(emitter->extent.center);
+    const float rounding = 4 * LP_ROUNDING * ((float)lp_vec3_length(center) + emitter->extent.radius);
+    return (rounding + lp_contact_depth(tracer, center)) * (emitter->model->look ? 2.F : 32.F);
+}
+
+static bool finish_set(lp_arena *arena, const lp_tracer *tracer, lp_light_set *set, lp_error *error) {
+    double intensity = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        lp_emitter *emitter = &set->emitters[i];
+        emitter->clearance = set->kind == LP_DISTANT_LIGHTS ? 0 : find_clearance(tracer, emitter);
+        set->has_size |= emitter->model->look != NULL;
+        set->has_visible_size |= emitter->model->look && emitter->visible;
+        set->has_surface |= emitter->is_surface;
+        intensity += emitter->extent.intensity;
+    }
+    if (!(intensity < 1e36)) {
+        return LP_FAIL(error, "the lights are too bright for 32-bit floats in a scene of this size");
+    }
+    return set->count == 0 || lp_build_light_tree(arena, set->emitters, set->count, &set->tree, error);
+}
+
+bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflector materials[],
+                         const lp_tracer *tracer, bool is_plain, lp_lighting *lighting, lp_error *error) {
+    const lp_geometry *geometry = tracer->geometry;
+    size_t emissive_triangles = 0;
+    for (size_t i = 0; i < geometry->triangle_count; i++) {
+        emissive_triangles += is_emissive_triangle(scene, geometry, i);
+    }
+    if (emissive_triangles > MOST_EMITTERS) {
+        return LP_FAIL(error, "%zu triangles are emissive, and the limit is %d", emissive_triangles, MOST_EMITTERS);
+    }
+    for (lp_light_kind kind = 0; kind < LP_LIGHT_KIND_COUNT; kind++) {
+        const size_t most =
+            scene->light_count + (kind == LP_LOCAL_LIGHTS ? emissive_triangles + geometry->ellipsoid_count : 0);
+        lighting->sets[kind] = (lp_light_set){.kind = kind, .emitters = LP_NEW(arena, lp_emitter, most, error)};
+        if (!lighting->sets[kind].emitters) {
+            return false;
+        }
+    }
+    lp_light_workshop workshop = {.arena = arena, .geometry = geometry, .is_plain = is_plain, .error = error};
+    for (const lp_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
+        lp_light_set *set = &lighting->sets[LIGHT_TYPES[light->type].kind];
+        lp_emitter *emitter = &set->emitters[set->count++];
+        *emitter = (lp_emitter){.shadows = light->shadows, .visible = light->visible};
+        if (!LIGHT_TYPES[light->type].prepare(&workshop, light, emitter)) {
+            return false;
+        }
+    }
+    bool is_ready = add_emissive_shapes(&workshop, scene, materials, &lighting->sets[LP_LOCAL_LIGHTS]);
+    for (lp_light_kind kind = 0; is_ready && kind < LP_LIGHT_KIND_COUNT; kind++) {
+        is_ready = finish_set(arena, tracer, &lighting->sets[kind], error);
+    }
+    return is_ready;
+}

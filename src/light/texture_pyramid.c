@@ -1,0 +1,98 @@
+#include "light/texture_pyramid.h"
+
+#include <float.h>
+
+/* A level is dropped if the one above it leaves at most this much more of the estimator's second moment. */
+static const double TOLERABLE_EXCESS = 1.1;
+
+static size_t cell_count(int level) {
+    return (size_t)LP_PYRAMID_TOP_SIDE * LP_PYRAMID_TOP_SIDE << 2 * level;
+}
+
+static size_t cell_index(int level, int column, int row) {
+    size_t index = (size_t)(row >> level) * LP_PYRAMID_TOP_SIDE + (size_t)(column >> level);
+    for (int bit = level - 1; bit >= 0; bit--) {
+        index = 4 * index + 2 * (size_t)(row >> bit & 1) + (size_t)(column >> bit & 1);
+    }
+    return index;
+}
+
+/* The share of cell `cell` of `side` that texel `texel` of `size` covers, along one axis. */
+static double overlap(int cell, int side, int texel, int size) {
+    return lp_lesser(cell + 1, (texel + 1.0) * side / size) - lp_greater(cell, (double)texel * side / size);
+}
+
+static lp_rgb average_cell(const lp_image *image, int side, int column, int row) {
+    lp_rgb mean = {0};
+    for (int y = row * image->height / side; y * side < (row + 1) * image->height; y++) {
+        const float *texels = &image->rgb[3 * (size_t)(image->height - 1 - y) * (size_t)image->width];
+        const double height = overlap(row, side, y, image->height);
+        for (int x = column * image->width / side; x * side < (column + 1) * image->width; x++) {
+            const double area = height * overlap(column, side, x, image->width);
+            mean.r += area * texels[3 * (size_t)x];
+            mean.g += area * texels[3 * (size_t)x + 1];
+            mean.b += area * texels[3 * (size_t)x + 2];
+        }
+    }
+    return mean;
+}
+
+/* Returns the image's mean. */
+static lp_rgb fill_finest_level(const lp_image *image, int level, float cells[]) {
+    const int side = LP_PYRAMID_TOP_SIDE << level;
+    lp_rgb sum = {0};
+    for (int row = 0; row < side; row++) {
+        for (int column = 0; column < side; column++) {
+            const lp_rgb mean = average_cell(image, side, column, row);
+            cells[cell_index(level, column, row)] = (float)lp_strength(mean);
+            sum = lp_rgb_add(sum, mean);
+        }
+    }
+    const lp_rgb mean = lp_rgb_scale(sum, 1.0 / side / side);
+    for (size_t i = 0; i < cell_count(level); i++) {
+        cells[i] = cells[i] > 0 ? (float)(cells[i] / lp_strength(mean)) : 0;
+    }
+    return mean;
+}
+
+/* Of a sample that is spread evenly within the cells of `level`; 1 if those cells are all flat. */
+static double second_moment(const lp_texture_pyramid *pyramid, int level, int finest) {
+    double sum = 0;
+    for (size_t i = 0; i < cell_count(finest); i++) {
+        const double value = pyramid->levels[finest][i];
+        sum += value * value / (pyramid->levels[level][i >> 2 * (finest - level)] + DBL_MIN);
+    }
+    return sum / (double)cell_count(finest);
+}
+
+const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const lp_image *image) {
+    for (const lp_texture_pyramid *made = workshop->pyramids; made; made = made->next) {
+        if (made->image == image) {
+            return made;
+        }
+    }
+    int finest = 0;
+    while (finest + 1 < LP_PYRAMID_MOST_LEVELS &&
+           LP_PYRAMID_TOP_SIDE << finest < 2 * fmax(image->width, image->height)) {
+        finest++;
+    }
+    lp_texture_pyramid *pyramid = LP_NEW(workshop->arena, lp_texture_pyramid, 1, workshop->error);
+    float *cells = LP_NEW(workshop->arena, float, cell_count(finest) * 4 / 3, workshop->error);
+    if (!pyramid || !cells) {
+        return NULL;
+    }
+    *pyramid = (lp_texture_pyramid){workshop->pyramids, image, fill_finest_level(image, finest, cells), 1, {0}};
+    pyramid->levels[finest] = cells;
+    for (int level = finest - 1; level >= 0; level--) {
+        const float *finer = cells;
+        pyramid->levels[level] = cells += cell_count(level + 1);
+        for (size_t i = 0; i < cell_count(level); i++) {
+            cells[i] = (finer[4 * i] + finer[4 * i + 1] + finer[4 * i + 2] + finer[4 * i + 3]) / 4;
+        }
+    }
+    while (pyramid->level_count <= finest &&
+           second_moment(pyramid, pyramid->level_count - 1, finest) > TOLERABLE_EXCESS) {
+        pyramid->level_count++;
+    }
+    return workshop->pyramids = pyramid;
+}

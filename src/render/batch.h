@@ -1,0 +1,112 @@
+/* Paths that advance together, one stage at a time: intersect, scatter, light, compact, and again. */
+#pragma once
+
+#include "base/sequence.h"
+#include "render/world.h"
+
+enum {
+    LP_BATCH_SIZE = 512,
+    LP_BATCH_PACKETS = LP_BATCH_SIZE / LP_LANE_COUNT,
+    LP_EVERY_LIGHT_LIMIT = 32 /* the first surface of a path samples every light of a set no larger than this */
+};
+
+/* What each surface of a path draws from its sequence. The camera draws dimension 0. */
+typedef enum lp_dimension {
+    LP_DRAW_SCATTER = 1,
+    LP_DRAW_SURVIVAL,
+    LP_DRAW_LIGHT_CHOICE,
+    LP_DRAW_LIGHT_POINT, /* and on from here, one for each light sample */
+    LP_DIMENSIONS_PER_SURFACE = 1 << 16
+} lp_dimension;
+
+/* What a path carries from one surface to the next. Every field is a row of 32-bit lanes, for compacting. */
+typedef struct lp_path_lanes {
+    lp_sequence_lanes sequence;
+    lp_ints slot; /* where its light is added up */
+    lp_rgb_lanes throughput;
+    lp_vec3_lanes origin, direction;
+} lp_path_lanes;
+
+/* The surface that a path has reached. */
+typedef struct lp_vertex_lanes {
+    lp_mask is_active; /* it is there, and it reflects */
+    lp_mask is_peaked;
+    lp_ints material;
+    lp_vec3_lanes position;
+    lp_vec3_lanes through; /* from the position to the surface's other side */
+    lp_shading_lanes shading;
+    struct {
+        lp_mask is_aimed; /* at a glint */
+        lp_vec3_lanes direction;
+        lp_rgb_lanes weight; /* the share reflected over the density; 0 where nothing was drawn */
+        lp_floats density;   /* the material's own */
+    } scatter;
+} lp_vertex_lanes;
+
+/* Shadow rays that wait to be traced, and the light that each brings if it gets through. */
+typedef struct lp_shadow_queue {
+    int count;
+    lp_coherence coherence;
+    int packets[LP_BATCH_PACKETS];
+    lp_ray_lanes rays[LP_BATCH_PACKETS];
+    lp_rgb_lanes light[LP_BATCH_PACKETS];
+} lp_shadow_queue;
+
+typedef struct lp_batch {
+    const lp_world *world;
+    size_t every_light_limit;
+    bool is_endless; /* a lit path never died out */
+    int path_count, packet_count;
+    int depth;              /* surfaces before this one */
+    lp_rgb_lanes *gathered; /* at this surface, by packet */
+    lp_path_lanes paths[LP_BATCH_PACKETS];
+    lp_hit_lanes hits[LP_BATCH_PACKETS];
+    lp_vertex_lanes vertices[LP_BATCH_PACKETS];
+    lp_shadow_queue shadows;
+    lp_rgb_lanes totals[LP_BATCH_PACKETS]; /* the results, by slot */
+    lp_rgb_lanes bounced[LP_BATCH_PACKETS];
+} lp_batch;
+
+/* Both follow the first `count` paths, whose sequences, origins and unit directions the caller has set, to their ends,
+ * and leave the world's quantity in `totals`. For sensors the direction is the one they face, and the caller has also
+ * set each vertex's `through`. */
+void lp_follow_rays(lp_batch *batch, int count) LP_PER_LEVEL(lp_follow_rays);
+void lp_follow_sensors(lp_batch *batch, int count) LP_PER_LEVEL(lp_follow_sensors);
+
+/* Adds to `gathered` the light that comes straight from the lights. */
+void lp_gather_direct_light(lp_batch *batch) LP_PER_LEVEL(lp_gather_direct_light);
+
+/* Adds the lights that a packet of camera rays meets, and returns the lanes that one of them stops. */
+lp_mask lp_show_lights(lp_batch *batch, int packet, lp_mask is_active) LP_PER_LEVEL(lp_show_lights);
+
+LP_INLINE lp_vec2_lanes lp_draw_at(const lp_batch *batch, int packet, uint32_t dimension) {
+    return lp_draw_pair(batch->paths[packet].sequence, (uint32_t)batch->depth * LP_DIMENSIONS_PER_SURFACE + dimension);
+}
+
+LP_INLINE lp_receiver_lanes lp_receiver_at(const lp_vertex_lanes *vertex) {
+    return (lp_receiver_lanes){vertex->position, vertex->shading.normal};
+}
+
+/* For at least one lane, and undefined outside `lanes`. */
+LP_INLINE void lp_reflect(const lp_world *world, const lp_vertex_lanes *vertex, lp_mask lanes,
+                          const lp_vec3_lanes *to_light, lp_reflection_lanes *reflection) {
+    int material = 0;
+    lp_mask group;
+    lp_take_group(vertex->material, &lanes, &material, &group);
+    world->materials[material].evaluate(&world->materials[material], &vertex->shading, to_light, reflection);
+    while (lp_take_group(vertex->material, &lanes, &material, &group)) {
+        lp_reflection_lanes part;
+        world->materials[material].evaluate(&world->materials[material], &vertex->shading, to_light, &part);
+        reflection->share = lp_select3(group, part.share, reflection->share);
+        reflection->density = lp_select(group, part.density, reflection->density);
+    }
+}
+
+/* Adds the totals of the slots from `first` to just before `end`, in order. */
+static inline lp_rgb lp_add_totals(lp_rgb sum, const lp_batch *batch, int first, int end) {
+    for (unsigned slot = (unsigned)first; slot < (unsigned)end; slot++) {
+        const lp_float3 total = lp_get_lane(&batch->totals[slot / LP_LANE_COUNT], (int)(slot % LP_LANE_COUNT));
+        sum = lp_rgb_add(sum, (lp_rgb){total.x, total.y, total.z});
+    }
+    return sum;
+}

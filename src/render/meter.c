@@ -1,0 +1,144 @@
+/* Takes sensor readings: with one path each where nothing is random, and otherwise in rounds, a block at a time. */
+#include "render/crew.h"
+#include "render/estimate.h"
+#include "trace/contact.h"
+
+enum {
+    SENSORS_PER_BLOCK = 256
+};
+
+/* A sensor in world space, clear of any surface that it lies on. */
+typedef struct placed_sensor {
+    lp_float3 position, direction;
+    lp_float3 through; /* to the other side of that surface */
+} placed_sensor;
+
+typedef struct sensor_job {
+    size_t number;
+    placed_sensor sensor;
+    lp_round round;
+    lp_rgb means[LP_SCRAMBLE_COUNT];
+} sensor_job;
+
+typedef struct meter {
+    const lp_world *world;
+    lp_crew crew;
+    const lp_sensor *sensors;
+    size_t count;
+    lp_reading *readings;
+    sensor_job *jobs; /* those of this block that are not finished */
+} meter;
+
+static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor) {
+    const lp_vec3 point = lp_world_point(&world->geometry, sensor->position);
+    const lp_vec3 direction = lp_vec3_normalize(sensor->direction);
+    placed_sensor placed = {.position = lp_step_clear(&world->tracer, point, direction),
+                            .direction = lp_narrow(direction)};
+    if (world->lighting.sets[LP_TWO_SIDED_LIGHTS].count > 0) {
+        const lp_float3 behind = lp_step_clear(&world->tracer, point, lp_vec3_scale(direction, -1));
+        placed.through = lp_narrow(lp_vec3_subtract(lp_widen(behind), lp_widen(placed.position)));
+    }
+    return placed;
+}
+
+static void follow(lp_batch *batch, int count) {
+    (batch->world->settings.quantity == LP_ILLUMINANCE ? lp_follow_sensors : lp_follow_rays)(batch, count);
+}
+
+/* With points for lights and no bounce, a single path has the whole answer. */
+static bool is_free_of_noise(const lp_world *world) {
+    const lp_light_set *sets = world->lighting.sets;
+    const size_t bouncing = sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count;
+    return !sets[LP_DISTANT_LIGHTS].has_size && !sets[LP_LOCAL_LIGHTS].has_size &&
+           (world->settings.bounces == 0 || !world->has_reflector || bouncing == 0);
+}
+
+static void read_exactly(void *context, lp_batch *batch, size_t number) {
+    const meter *work = context;
+    const size_t first = number * LP_BATCH_SIZE;
+    const int count = work->count - first < LP_BATCH_SIZE ? (int)(work->count - first) : LP_BATCH_SIZE;
+    for (int slot = 0; slot < count; slot++) {
+        const placed_sensor sensor = place_sensor(work->world, &work->sensors[first + (size_t)slot]);
+        lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].origin, slot % LP_LANE_COUNT, sensor.position);
+        lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor.direction);
+        lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor.through);
+    }
+    follow(batch, count);
+    for (int slot = 0; slot < count; slot++) {
+        work->readings[first + (size_t)slot] =
+            (lp_reading){.value = lp_add_totals((lp_rgb){0}, batch, slot, slot + 1), .samples = 1};
+    }
+}
+
+static void run_scramble(void *context, lp_batch *batch, size_t number) {
+    const meter *work = context;
+    sensor_job *job = &work->jobs[number / LP_SCRAMBLE_COUNT];
+    const int scramble = (int)(number % LP_SCRAMBLE_COUNT);
+    const lp_bits zero = {0};
+    const lp_bits key = lp_derive_key(lp_derive_key(zero + work->world->settings.seed, zero + (uint32_t)job->number),
+                                      zero + (uint32_t)(job->round.number * LP_SCRAMBLE_COUNT + scramble));
+    const int samples = scramble < job->round.scrambles ? job->round.samples_each : 0;
+    lp_rgb sum = {0};
+    for (int first = 0; first < samples && !batch->is_endless && !lp_must_stop(&work->crew); first += LP_BATCH_SIZE) {
+        const int count = samples - first < LP_BATCH_SIZE ? samples - first : LP_BATCH_SIZE;
+        for (int packet = 0; packet * LP_LANE_COUNT < count; packet++) {
+            batch->paths[packet].sequence = lp_start_sequence(key, first + packet * LP_LANE_COUNT + lp_lane_numbers());
+            batch->paths[packet].origin = lp_spread3(job->sensor.position);
+            batch->paths[packet].direction = lp_spread3(job->sensor.direction);
+            batch->vertices[packet].through = lp_spread3(job->sensor.through);
+        }
+        follow(batch, count);
+        sum = lp_add_totals(sum, batch, 0, count);
+    }
+    job->means[scramble] = lp_rgb_scale(sum, 1.0 / job->round.samples_each);
+}
+
+static void read_in_rounds(meter *work) {
+    const lp_sample_budget budget = lp_plan_budget(&work->world->settings, work->world->glints.rarest_chance);
+    for (size_t next = 0; next < work->count && !lp_must_stop(&work->crew);) {
+        const double before = (double)next;
+        size_t job_count = 0;
+        for (; job_count < SENSORS_PER_BLOCK && next < work->count; next++) {
+            work->jobs[job_count++] = (sensor_job){.number = next,
+                                                   .sensor = place_sensor(work->world, &work->sensors[next]),
+                                                   .round = lp_first_round(&budget)};
+        }
+        /* How many rounds are to come is unknown, so each is taken as half of what is left. */
+        for (double done = before; job_count > 0 && !lp_must_stop(&work->crew); done = (done + (double)next) / 2) {
+            lp_run_tasks(&work->crew, job_count * LP_SCRAMBLE_COUNT, run_scramble, work, done / (double)work->count,
+                         (done + (double)next) / 2 / (double)work->count);
+            size_t unfinished = 0;
+            for (sensor_job *job = work->jobs; job < work->jobs + job_count; job++) {
+                work->readings[job->number] = lp_combine_estimates(&budget, job->round, job->means);
+                if (!job->round.is_last) {
+                    job->round = lp_next_round(&budget, job->round, &work->readings[job->number]);
+                    work->jobs[unfinished++] = *job;
+                }
+            }
+            job_count = unfinished;
+        }
+    }
+}
+
+bool lp_take_readings(const lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
+                      lp_reading readings[], lp_error *error) {
+    meter work = {.world = world, .sensors = sensors, .count = count, .readings = readings};
+    const bool is_exact = is_free_of_noise(world);
+    const bool is_hired = lp_hire_crew(world, control, is_exact ? SIZE_MAX : LP_EVERY_LIGHT_LIMIT, &work.crew, error) &&
+                          (work.jobs = LP_NEW(&work.crew.arena, sensor_job, SENSORS_PER_BLOCK, error));
+    if (is_hired && is_exact) {
+        lp_run_tasks(&work.crew, (count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, &work, 0, 1);
+    } else if (is_hired) {
+        read_in_rounds(&work);
+    }
+    const bool is_cut_short = lp_must_stop(&work.crew);
+    if (!lp_dismiss_crew(&work.crew, error) || !is_hired) {
+        return false;
+    }
+    for (size_t i = 0; i < count && !is_cut_short; i++) {
+        if (!isfinite(lp_luminance(readings[i].value))) {
+            return LP_FAIL_OVERFLOW(error);
+        }
+    }
+    return true;
+}

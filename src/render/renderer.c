@@ -1,0 +1,58 @@
+#include "render/renderer.h"
+
+#include <omp.h>
+
+#include "render/engine.h"
+
+static const lp_engine *const ENGINES[] = {
+    [LP_CPU_BASELINE] = &lp_engine_baseline,
+#ifdef __x86_64__
+    [LP_CPU_AVX2] = &lp_engine_avx2,
+#endif
+};
+
+lp_cpu_level lp_best_cpu_level(void) {
+#ifdef __x86_64__
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
+        __builtin_cpu_supports("bmi2")) {
+        return LP_CPU_AVX2;
+    }
+#endif
+    return LP_CPU_BASELINE;
+}
+
+lp_settings lp_default_settings(const lp_scene *scene) {
+    return (lp_settings){.cpu_level = lp_best_cpu_level(),
+                         .threads = omp_get_max_threads(),
+                         .samples = scene->render.samples,
+                         .bounces = scene->render.bounces,
+                         .seed = scene->render.seed,
+                         .precision = 0.001,
+                         .time_limit = INFINITY};
+}
+
+bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_renderer *renderer, lp_error *error) {
+    *renderer = (lp_renderer){0};
+    if (settings->cpu_level > lp_best_cpu_level()) {
+        return LP_FAIL(error, "this CPU does not have AVX2");
+    }
+    renderer->engine = ENGINES[settings->cpu_level];
+    return renderer->engine->create(scene, settings, &renderer->world, error);
+}
+
+void lp_release_renderer(lp_renderer *renderer) {
+    if (renderer->world) {
+        renderer->engine->release(renderer->world);
+    }
+    *renderer = (lp_renderer){0};
+}
+
+bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,
+               lp_error *error) {
+    return renderer->engine->render(renderer->world, control, image, samples_done, error);
+}
+
+bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
+                lp_reading readings[], lp_error *error) {
+    return renderer->engine->measure(renderer->world, control, sensors, count, readings, error);
+}

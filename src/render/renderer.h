@@ -1,0 +1,71 @@
+/* The engine: a scene made ready for rays, from which come pictures and sensor readings. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "scene/scene.h"
+#include "scene/sensors.h"
+
+typedef enum lp_cpu_level {
+    LP_CPU_BASELINE,
+    LP_CPU_AVX2
+} lp_cpu_level;
+
+typedef enum lp_quantity {
+    LP_LUMINANCE,  /* cd/m2 along a ray */
+    LP_ILLUMINANCE /* lux on a sensor, or on the surface that a camera ray meets */
+} lp_quantity;
+
+typedef enum lp_estimator {
+    LP_TUNED,
+    LP_PLAIN /* every light at every surface, rectangles by area, and no other strategy: slow, but hard to get wrong */
+} lp_estimator;
+
+typedef struct lp_settings {
+    lp_cpu_level cpu_level;
+    int threads;
+    lp_estimator estimator;
+    lp_quantity quantity;
+    int samples; /* for each pixel; the most for a sensor */
+    int bounces;
+    uint32_t seed;
+    double precision;  /* sensors: the standard error to aim for, as a share of the brightest channel */
+    double time_limit; /* pictures: seconds, or infinity. Every pixel gets at least one sample */
+} lp_settings;
+
+/* How a caller follows and stops the work. Either part may be null. */
+typedef struct lp_control {
+    const atomic_bool *interrupt;
+    void (*report_progress)(void *context, double share_done); /* called often, on the caller's own thread */
+    void *context;
+} lp_control;
+
+typedef struct lp_reading {
+    lp_rgb value;
+    double standard_error; /* of the value's luminance */
+    double precision;      /* reached: the worst channel's standard error as a share of the brightest channel */
+    int samples;
+    bool is_undersampled; /* too few were allowed for that error to be trusted */
+} lp_reading;
+
+typedef struct lp_renderer {
+    const struct lp_engine *engine;
+    struct lp_world *world;
+} lp_renderer;
+
+/* The scene's own choices, on all cores and the best level that this CPU has. */
+lp_settings lp_default_settings(const lp_scene *scene);
+lp_cpu_level lp_best_cpu_level(void);
+
+/* The scene must outlive the renderer. Release it whether or not this succeeds. */
+bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_renderer *renderer, lp_error *error);
+void lp_release_renderer(lp_renderer *renderer);
+
+/* Fills a black image of the scene's size. If cut short, it holds the picture so far, and `samples_done` says how many
+ * samples its pixels have on average. */
+bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,
+               lp_error *error);
+
+/* The readings are unfinished if the work was interrupted. */
+bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
+                lp_reading readings[], lp_error *error);

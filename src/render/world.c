@@ -1,0 +1,52 @@
+#include "render/world.h"
+
+#include "render/engine.h"
+
+/* Illuminance is pi times the luminance of this surface. */
+static const lp_material SENSOR_MATERIAL = {.type = LP_DIFFUSE, .name = "sensor", .color = {1, 1, 1}};
+
+static bool prepare_materials(lp_world *world, lp_error *error) {
+    const lp_scene *scene = world->scene;
+    world->materials = LP_NEW(&world->arena, lp_reflector, scene->material_count + 1, error);
+    if (!world->materials) {
+        return false;
+    }
+    for (size_t i = 0; i < scene->material_count; i++) {
+        world->materials[i] = lp_prepare_material(&scene->materials[i], scene->up);
+    }
+    world->sensor_material = (int)scene->material_count;
+    world->materials[world->sensor_material] = lp_prepare_material(&SENSOR_MATERIAL, scene->up);
+    for (size_t i = 0; i < scene->shape_count; i++) {
+        world->has_reflector |= !world->materials[scene->shapes[i].material].is_black;
+    }
+    return true;
+}
+
+static bool create(const lp_scene *scene, const lp_settings *settings, lp_world **created, lp_error *error) {
+    lp_arena arena = {0};
+    lp_world *world = *created = LP_NEW(&arena, lp_world, 1, error);
+    if (!world) {
+        return false;
+    }
+    *world = (lp_world){.arena = arena, .scene = scene, .settings = *settings};
+    const bool is_plain = settings->estimator == LP_PLAIN;
+    if (!prepare_materials(world, error) || !lp_build_geometry(&world->arena, scene, &world->geometry, error) ||
+        !lp_check_gain(world, error) || !lp_create_tracer(&world->geometry, settings->threads, &world->tracer, error) ||
+        !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, is_plain, &world->lighting,
+                             error)) {
+        return false;
+    }
+    if (settings->bounces > 0) {
+        world->glints = lp_find_glints(&world->geometry, world->materials, &world->lighting);
+        world->glints.count = is_plain ? 0 : world->glints.count;
+    }
+    return true;
+}
+
+static void release(lp_world *world) {
+    lp_release_tracer(&world->tracer);
+    lp_arena arena = world->arena; /* which holds the world itself */
+    lp_release_arena(&arena);
+}
+
+const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {create, release, lp_expose_film, lp_take_readings};

@@ -1,0 +1,87 @@
+#include "trace/surface.h"
+
+#include "trace/plane.h"
+
+static void describe_triangles(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_triangle,
+                               lp_plane_lanes *plane, lp_surface_lanes *surface) {
+    lp_floats fields[4];
+    lp_gather4(geometry->triangles, sizeof(lp_triangle), hits->primitive & is_triangle, fields);
+    const lp_ints vertices[3] = {(lp_ints)fields[0], (lp_ints)fields[1], (lp_ints)fields[2]};
+    lp_vec3_lanes corners[3];
+    lp_gather_corners(geometry->positions, vertices, corners);
+    *plane = lp_triangle_plane(corners);
+    surface->material = (lp_ints)fields[3];
+    if (geometry->normals) {
+        surface->normal = lp_keep3(is_triangle, lp_interpolate(geometry->normals, vertices, hits->weights));
+    }
+    if (geometry->colors) {
+        const lp_rgb_lanes color = lp_interpolate(geometry->colors, vertices, hits->weights);
+        surface->color = lp_select3(is_triangle, color, surface->color);
+    }
+    if (geometry->uvs) {
+        const lp_vec3_lanes uv = lp_interpolate(geometry->uvs, vertices, hits->weights);
+        surface->uv = (lp_vec2_lanes){uv.x, uv.y};
+    }
+}
+
+static void describe_ellipsoids(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_ellipsoid,
+                                lp_plane_lanes *plane, lp_surface_lanes *surface) {
+    lp_vec3_lanes on_spheres = {0};
+    LP_FOR_EACH_LANE (lane, is_ellipsoid) {
+        const lp_ellipsoid *ellipsoid = &geometry->ellipsoids[hits->primitive[lane]];
+        const lp_vec3 point =
+            lp_vec3_add_scaled(lp_widen(lp_get_lane(&hits->ray.origin, lane)),
+                               lp_widen(lp_get_lane(&hits->ray.direction, lane)), hits->ray.reach[lane]);
+        const lp_vec3 on_sphere = lp_vec3_normalize(lp_point_in_sphere(ellipsoid, point));
+        lp_set_tangent_plane(plane, lane, ellipsoid, on_sphere);
+        lp_set_lane(&on_spheres, lane, lp_narrow(on_sphere));
+        surface->material[lane] = (int32_t)ellipsoid->material;
+    }
+    const lp_vec2_lanes uv = lp_sphere_uv(on_spheres);
+    surface->uv.x = lp_select(is_ellipsoid, uv.x, surface->uv.x);
+    surface->uv.y = lp_select(is_ellipsoid, uv.y, surface->uv.y);
+}
+
+/* Backs up along the ray, which is known to be clear, where a step along the normal could cross the next wall of a
+ * corner. Only what a grazing ray then still lacks is made up along the normal. */
+static void step_off(const lp_ray_lanes *ray, const lp_plane_lanes *facing, lp_surface_lanes *surface) {
+    const lp_floats cosine = lp_abs(lp_dot(facing->normal, ray->direction));
+    const lp_floats ray_error = 8 * LP_ROUNDING * (lp_largest(lp_abs3(ray->origin)) + ray->reach);
+    const lp_floats margin = facing->margin + ray_error * 0x1p-12F;
+    const lp_floats back = ray_error + margin / lp_max(cosine, lp_spread(1 / 16.F));
+    const lp_vec3_lanes point =
+        lp_add_scaled(ray->origin, ray->direction, lp_max(ray->reach - back, 0.5F * ray->reach));
+    const lp_floats height = lp_height_above(facing, point);
+    surface->position = lp_add_scaled(point, facing->normal, lp_positive(margin - height));
+    surface->through = lp_scale(facing->normal, -2 * lp_max(height, margin));
+}
+
+void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_surface_lanes *surface) {
+    const lp_mask is_triangle = hits->kind == LP_TRIANGLE;
+    const lp_mask is_ellipsoid = hits->kind == LP_ELLIPSOID;
+    lp_plane_lanes plane;
+    surface->color = lp_spread3((lp_float3){1, 1, 1});
+    if (lp_any(is_triangle)) {
+        describe_triangles(geometry, hits, is_triangle, &plane, surface);
+    } else {
+        plane = (lp_plane_lanes){0};
+        surface->normal = plane.normal;
+    }
+    if (lp_any(is_ellipsoid)) {
+        describe_ellipsoids(geometry, hits, is_ellipsoid, &plane, surface);
+    }
+    const lp_floats approach = -lp_dot(plane.normal, hits->ray.direction);
+    surface->is_hit = (is_triangle | is_ellipsoid) & (lp_abs(approach) < 2); /* a degenerate triangle has no normal */
+    surface->is_front = approach > 0;
+    plane.normal = lp_scale(plane.normal, lp_sign(approach));
+    step_off(&hits->ray, &plane, surface);
+    if (!geometry->normals) {
+        surface->normal = plane.normal;
+        return;
+    }
+    /* Near an outline the smooth normal can turn away from the viewer; there, as where it is zero, the flat one holds.
+     */
+    const lp_vec3_lanes smooth =
+        lp_normalize(lp_scale(surface->normal, lp_sign(lp_dot(surface->normal, plane.normal))));
+    surface->normal = lp_select3(lp_dot(smooth, hits->ray.direction) < 0, smooth, plane.normal);
+}
