@@ -1,0 +1,318 @@
+#include "scene/sensors.h"
+
+#include <ctype.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "scene/sensors_table.h"
+
+enum {
+    MAX_FILE_BYTES = 1 << 30,
+    SHORTEST_ROW = 12 /* bytes */
+};
+
+static const double max_coordinate = 1e12; /* m */
+
+typedef struct table_place {
+    size_t line_number; /* 0: nowhere */
+    const char *line_start;
+    lp_span text;
+} table_place;
+
+/* Where numbers were seen that tell what a comma in one means. */
+typedef struct decimal_marks {
+    table_place point, comma; /* a decimal point; a comma that can only be decimal */
+    table_place doubtful;     /* as in 1,234 */
+} decimal_marks;
+
+typedef struct sensor_reader {
+    const char *name;
+    lp_error *error;
+    lp_span line;
+    size_t line_number;
+    bool has_header;
+    lp_table_layout layout; /* without a header, its separator is that of the last row */
+    lp_cells cells;
+    decimal_marks marks;
+} sensor_reader;
+
+static table_place place_of(const sensor_reader *reader, lp_span text) {
+    return (table_place){reader->line_number, reader->line.start, text};
+}
+
+static bool fail_at(const sensor_reader *reader, table_place place) {
+    return LP_FAIL_IN(reader->error, "%s:%zu:%td", reader->name, place.line_number,
+                      place.text.start - place.line_start + 1);
+}
+
+static bool contains(lp_span span, char letter) {
+    return memchr(span.start, letter, (size_t)(span.end - span.start)) != NULL;
+}
+
+/* Up to 15 digits and a power of ten are both exact, so one division rounds as strtod does, several times sooner. */
+static bool parse_short_decimal(lp_span cell, double *number, const char **mark) {
+    const char *at = cell.start + (cell.start < cell.end && *cell.start == '-');
+    int64_t digits = 0;
+    int count = 0;
+    double divisor = 1;
+    for (*mark = NULL; at < cell.end; at++) {
+        if (*at >= '0' && *at <= '9' && count++ < 15) {
+            digits = 10 * digits + (*at - '0');
+            divisor *= *mark ? 10 : 1;
+        } else if (*at == '.' && !*mark) {
+            *mark = at;
+        } else {
+            return false;
+        }
+    }
+    *number = (double)digits / (count > 0 && *cell.start == '-' ? -divisor : divisor);
+    return count > 0;
+}
+
+/* `mark` is its decimal point or comma, or null. */
+static bool parse_cell(lp_span cell, double *number, const char **mark) {
+    if (parse_short_decimal(cell, number, mark)) {
+        return true;
+    }
+    const size_t length = (size_t)(cell.end - cell.start);
+    char digits[64];
+    *mark = memchr(cell.start, ',', length);
+    if (!*mark || length > sizeof digits) {
+        *mark = memchr(cell.start, '.', length);
+        return lp_parse_number(cell, number);
+    }
+    memcpy(digits, cell.start, length);
+    digits[*mark - cell.start] = '.';
+    return *mark + 1 < cell.end && isdigit((unsigned char)(*mark)[1]) &&
+           (parse_short_decimal((lp_span){digits, digits + length}, number, &(const char *){0}) ||
+            lp_parse_number((lp_span){digits, digits + length}, number));
+}
+
+static void note_mark(sensor_reader *reader, lp_span cell, const char *mark) {
+    const char *first = cell.start + (*cell.start == '-' || *cell.start == '+');
+    const bool may_group =
+        cell.end - mark == 4 && isdigit((unsigned char)mark[2]) && mark > first && mark - first <= 3 && *first != '0';
+    decimal_marks *marks = &reader->marks;
+    table_place *seen = *mark == '.' ? &marks->point : may_group ? &marks->doubtful : &marks->comma;
+    if (!seen->line_number) {
+        *seen = place_of(reader, cell);
+    }
+}
+
+static bool check_marks(const sensor_reader *reader) {
+    const decimal_marks *marks = &reader->marks;
+    const table_place comma = marks->comma.line_number ? marks->comma : marks->doubtful;
+    if (comma.line_number && marks->point.line_number) {
+        lp_set_error(
+            reader->error,
+            "\"%.*s\" has a comma but \"%.*s\" on line %zu has a point; use one decimal mark, and no thousands "
+            "separators",
+            LP_QUOTE(comma.text), LP_QUOTE(marks->point.text), marks->point.line_number);
+        return fail_at(reader, comma);
+    }
+    if (marks->doubtful.line_number && !marks->comma.line_number) {
+        lp_set_error(
+            reader->error,
+            "the comma in \"%.*s\" may mark decimals or thousands; use decimal points, and no thousands separators",
+            LP_QUOTE(comma.text));
+        return fail_at(reader, comma);
+    }
+    return true;
+}
+
+/* The first of the six numbers that `cells` does not give, or LP_SENSOR_NUMBERS. */
+static int parse_cells(const sensor_reader *reader, double numbers[], const char *marks[]) {
+    int i = 0;
+    while (i < LP_SENSOR_NUMBERS && reader->layout.columns[i] < reader->cells.count &&
+           parse_cell(reader->cells.cell[reader->layout.columns[i]], &numbers[i], &marks[i])) {
+        i++;
+    }
+    return i;
+}
+
+/* Whether a word is one number with a decimal comma, which splitting at commas and spaces would make two. */
+static bool has_decimal_comma(lp_span line) {
+    for (lp_span word; lp_take_word(&line, " \t", &word);) {
+        double number;
+        const char *mark;
+        if (contains(word, ',') && parse_cell(word, &number, &mark)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool fits_layout(const sensor_reader *reader) {
+    return reader->cells.count >= reader->layout.column_count && reader->cells.filled <= reader->layout.column_count;
+}
+
+static bool try_row(sensor_reader *reader, lp_separator separator, double numbers[]) {
+    const char *marks[LP_SENSOR_NUMBERS];
+    lp_split_cells(reader->line, separator, &reader->cells);
+    if (!fits_layout(reader) || parse_cells(reader, numbers, marks) < LP_SENSOR_NUMBERS ||
+        (separator == LP_COMMAS_OR_SPACES && has_decimal_comma(reader->line))) {
+        return false;
+    }
+    for (int i = 0; i < LP_SENSOR_NUMBERS; i++) {
+        if (marks[i]) {
+            note_mark(reader, reader->cells.cell[reader->layout.columns[i]], marks[i]);
+        }
+    }
+    reader->layout.separator = separator;
+    return true;
+}
+
+/* Six numbers alone cannot shift unseen, so their separator may differ from row to row. With more columns they could.
+ */
+static bool parse_row(sensor_reader *reader, double numbers[]) {
+    if (try_row(reader, reader->layout.separator, numbers)) {
+        return true;
+    }
+    for (lp_separator other = 0; reader->layout.column_count == LP_SENSOR_NUMBERS && other < LP_SEPARATOR_COUNT;
+         other++) {
+        if (try_row(reader, other, numbers)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Leaves in `cells` the reading of a bad row that its author most likely meant. */
+static lp_separator split_as_meant(sensor_reader *reader) {
+    lp_separator separator = reader->layout.separator;
+    if (reader->layout.column_count == LP_SENSOR_NUMBERS) {
+        lp_split_cells(reader->line, LP_TABS, &reader->cells);
+        separator = contains(reader->line, ';')                                       ? LP_SEMICOLONS
+                    : reader->cells.count >= LP_SENSOR_NUMBERS                        ? LP_TABS
+                    : contains(reader->line, ',') && !has_decimal_comma(reader->line) ? LP_COMMAS
+                                                                                      : LP_SPACES;
+    }
+    lp_split_cells(reader->line, separator, &reader->cells);
+    return separator;
+}
+
+static bool explain_row(sensor_reader *reader, bool may_be_title) {
+    const lp_separator separator = split_as_meant(reader);
+    const lp_cells *cells = &reader->cells;
+    const size_t expected = reader->layout.column_count;
+    double numbers[LP_SENSOR_NUMBERS];
+    const char *marks[LP_SENSOR_NUMBERS];
+    const int bad = parse_cells(reader, numbers, marks);
+    if (bad < LP_SENSOR_NUMBERS && fits_layout(reader)) {
+        const lp_span cell = cells->cell[reader->layout.columns[bad]];
+        if (cell.start == cell.end) {
+            lp_set_error(reader->error, "the cell for %s is empty", lp_sensor_column_names[bad]);
+        } else {
+            lp_set_error(reader->error, "%s is \"%.*s\", which is not a finite number%s", lp_sensor_column_names[bad],
+                         LP_QUOTE(cell),
+                         contains(cell, ',') ? "; use a decimal point and no thousands separators" : "");
+        }
+        return fail_at(reader, place_of(reader, cell));
+    }
+    const bool too_many = cells->filled > expected;
+    lp_set_error(reader->error, "expected %zu values (%s) but found %zu%s%s%s", expected,
+                 reader->has_header ? "as in the header" : "x y z dx dy dz", cells->filled,
+                 too_many && !reader->has_header ? "; to have other columns, add a header that names these six" : "",
+                 too_many && separator == LP_COMMAS && !contains(reader->line, '.')
+                     ? "; decimal commas need semicolons between the values"
+                     : "",
+                 may_be_title ? "; if this is a title, start it with #" : "");
+    return fail_at(reader,
+                   place_of(reader, too_many ? cells->cell[expected] : (lp_span){reader->line.end, reader->line.end}));
+}
+
+static bool check_sensor(const sensor_reader *reader, const double numbers[], lp_sensor *sensor) {
+    *sensor = (lp_sensor){{numbers[0], numbers[1], numbers[2]}, {numbers[3], numbers[4], numbers[5]}};
+    for (int i = 0; i < LP_SENSOR_NUMBERS; i++) {
+        if (fabs(numbers[i]) > max_coordinate) {
+            lp_set_error(reader->error, "%s is %g, past the limit of %g", lp_sensor_column_names[i], numbers[i],
+                         max_coordinate);
+            return fail_at(reader, place_of(reader, reader->cells.cell[reader->layout.columns[i]]));
+        }
+    }
+    if (!isnormal(lp_vec3_dot(sensor->direction, sensor->direction))) {
+        lp_set_error(reader->error, "the direction is zero; dx dy dz must point the way that the sensor faces");
+        return fail_at(reader, place_of(reader, reader->cells.cell[reader->layout.columns[3]]));
+    }
+    return true;
+}
+
+static bool accept_header(sensor_reader *reader, const lp_table_layout *layout) {
+    if (layout->repeated_name) {
+        lp_set_error(reader->error, "the header names this column twice; remove or rename one");
+        return fail_at(reader, place_of(reader, (lp_span){layout->repeated_name, layout->repeated_name}));
+    }
+    if (layout->column_count >= LP_MAX_TABLE_COLUMNS) {
+        lp_set_error(reader->error, "the header has more than %d columns", LP_MAX_TABLE_COLUMNS - 1);
+        return fail_at(reader, place_of(reader, reader->line));
+    }
+    reader->layout = *layout;
+    reader->has_header = true;
+    return true;
+}
+
+static bool explain_header(sensor_reader *reader, const lp_table_layout *layout) {
+    int missing = 0;
+    while (layout->columns[missing] != SIZE_MAX) {
+        missing++;
+    }
+    lp_set_error(
+        reader->error,
+        "the header has no column \"%s\"; it needs x, y and z in metres, and dx, dy and dz. If this is a title, start "
+        "it with #",
+        lp_sensor_column_names[missing]);
+    return fail_at(reader, place_of(reader, reader->line));
+}
+
+static bool read_rows(sensor_reader *reader, lp_span rest, lp_sensor sensors[], size_t *count) {
+    bool in_doubt = false; /* of a line above the table, which a header below it would clear; the error is set */
+    for (lp_span line; lp_take_line(&rest, &line);) {
+        reader->line_number++;
+        reader->line = lp_table_line(line);
+        double numbers[LP_SENSOR_NUMBERS];
+        if (reader->line.start == reader->line.end) {
+            continue;
+        }
+        if (parse_row(reader, numbers)) {
+            if (in_doubt || !check_sensor(reader, numbers, &sensors[(*count)++])) {
+                return false;
+            }
+            continue;
+        }
+        lp_table_layout layout;
+        const int named = lp_read_table_header(reader->line, &layout);
+        if (named == LP_SENSOR_NUMBERS) {
+            if (!accept_header(reader, &layout)) {
+                return false;
+            }
+            in_doubt = false;
+        } else if (*count > 0 || reader->has_header) {
+            return explain_row(reader, false);
+        } else if (!in_doubt && (named >= 3 || lp_resembles_row(reader->line))) {
+            in_doubt = !(named >= 3 ? explain_header(reader, &layout) : explain_row(reader, true));
+        }
+    }
+    return !in_doubt && check_marks(reader) &&
+           (*count > 0 || LP_FAIL(reader->error, "%s: no points; each needs a row of x y z dx dy dz", reader->name));
+}
+
+bool lp_read_sensors(lp_arena *arena, const char *path, lp_sensor **sensors, size_t *count, lp_error *error) {
+    sensor_reader reader = {
+        .name = path ? path : "standard input",
+        .error = error,
+        .layout = {.separator = LP_SPACES, .column_count = LP_SENSOR_NUMBERS, .columns = {0, 1, 2, 3, 4, 5}}};
+    lp_arena scratch = {0};
+    lp_span text;
+    *count = 0;
+    bool done = lp_read_text(&scratch, path, MAX_FILE_BYTES, &text, error);
+    if (done) {
+        size_t most = 0;
+        for (lp_span rest = text, line; lp_take_line(&rest, &line);) {
+            most += line.end - line.start + 1 >= SHORTEST_ROW;
+        }
+        *sensors = LP_NEW(arena, lp_sensor, most, error);
+        done = *sensors && read_rows(&reader, text, *sensors, count);
+    }
+    lp_release_arena(&scratch);
+    return done;
+}
