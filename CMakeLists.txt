@@ -35,8 +35,9 @@ set(strict_warnings -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototyp
 # Code that works on lanes is compiled once for each of these, and the program picks one when it starts.
 set(cpu_levels baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  list(APPEND cpu_levels avx2)
+  list(APPEND cpu_levels avx2 avx512)
   set(avx2_flags -mavx2 -mfma -mbmi -mbmi2)
+  set(avx512_flags ${avx2_flags} -mavx512f -mavx512dq -mavx512bw -mavx512vl)
 endif()
 
 function(use_cpu_level target level)

@@ -7,7 +7,11 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__AVX2__)
+#if defined(__AVX512DQ__)
+#include <immintrin.h>
+#define LP_LANE_COUNT 16
+#define LP_X86(operation) _mm512_##operation##_ps
+#elif defined(__AVX2__)
 #include <immintrin.h>
 #define LP_LANE_COUNT 8
 #define LP_X86(operation) _mm256_##operation##_ps
@@ -37,10 +41,9 @@ LP_INLINE lp_ints lp_spread_int(int32_t value) {
 }
 
 LP_INLINE lp_ints lp_lane_numbers(void) {
-    lp_ints numbers = {0};
-    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-        numbers[lane] = lane;
-    }
+    static const int32_t COUNTING[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    lp_ints numbers;
+    memcpy(&numbers, COUNTING, sizeof numbers);
     return numbers;
 }
 
@@ -53,7 +56,7 @@ LP_INLINE lp_ints lp_truncate(lp_floats value) {
 }
 
 LP_INLINE lp_ints lp_select_ints(lp_mask mask, lp_ints if_set, lp_ints otherwise) {
-#ifdef __AVX2__
+#if LP_LANE_COUNT == 8
     return (lp_ints)_mm256_blendv_ps((lp_floats)otherwise, (lp_floats)if_set, (lp_floats)mask);
 #else
     return (mask & if_set) | (~mask & otherwise);
@@ -71,7 +74,9 @@ LP_INLINE lp_floats lp_keep(lp_mask mask, lp_floats value) {
 
 /* Lane 0 is the lowest bit. */
 LP_INLINE unsigned lp_mask_bits(lp_mask mask) {
-#ifdef LP_X86
+#if LP_LANE_COUNT == 16
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(LP_X86)
     return (unsigned)LP_X86(movemask)((lp_floats)mask);
 #else
     const lp_ints bits = mask & (lp_ints){1, 2, 4, 8};
@@ -137,7 +142,13 @@ LP_INLINE lp_floats lp_sqrt(lp_floats value) {
 LP_INLINE void lp_gather4(const void *table, size_t stride, lp_ints index, lp_floats columns[4]) {
     typedef float row __attribute__((vector_size(16), aligned(4), may_alias));
 #define LP_ROW(lane) (*(const row *)((const char *)table + stride * (uint32_t)index[lane]))
-#ifdef __AVX2__
+#if LP_LANE_COUNT == 16
+    lp_floats rows[4];
+    for (int i = 0; i < 4; i++) {
+        rows[i] = _mm512_insertf32x8(_mm512_castps256_ps512(_mm256_set_m128(LP_ROW(i + 4), LP_ROW(i))),
+                                     _mm256_set_m128(LP_ROW(i + 12), LP_ROW(i + 8)), 1);
+    }
+#elif LP_LANE_COUNT == 8
     const lp_floats rows[4] = {_mm256_set_m128(LP_ROW(4), LP_ROW(0)), _mm256_set_m128(LP_ROW(5), LP_ROW(1)),
                                _mm256_set_m128(LP_ROW(6), LP_ROW(2)), _mm256_set_m128(LP_ROW(7), LP_ROW(3))};
 #else
@@ -158,15 +169,24 @@ LP_INLINE void lp_gather4(const void *table, size_t stride, lp_ints index, lp_fl
 #endif
 }
 
+#if LP_LANE_COUNT > 4
+/* Within each 16 bytes, takes the bytes of `table` that `indices` name. */
+LP_INLINE lp_bits lp_shuffle_bytes(lp_bits table, lp_bits indices) {
+#if LP_LANE_COUNT == 16
+    return (lp_bits)_mm512_shuffle_epi8((__m512i)table, (__m512i)indices);
+#else
+    return (lp_bits)_mm256_shuffle_epi8((__m256i)table, (__m256i)indices);
+#endif
+}
+#endif
+
 LP_INLINE lp_bits lp_reverse_bits(lp_bits bits) {
-#ifdef __AVX2__
-    const __m256i byte_order =
-        _mm256_set_epi64x(0x0C0D0E0F08090A0B, 0x0405060700010203, 0x0C0D0E0F08090A0B, 0x0405060700010203);
-    const __m256i reversed_nibbles =
-        _mm256_set_epi64x(0x0F070B030D050901, 0x0E060A020C040800, 0x0F070B030D050901, 0x0E060A020C040800);
-    bits = (lp_bits)_mm256_shuffle_epi8((__m256i)bits, byte_order);
-    return (lp_bits)_mm256_shuffle_epi8(reversed_nibbles, (__m256i)(bits & 0x0F0F0F0FU)) << 4 |
-           (lp_bits)_mm256_shuffle_epi8(reversed_nibbles, (__m256i)(bits >> 4 & 0x0F0F0F0FU));
+#if LP_LANE_COUNT > 4
+    const lp_bits word = (lp_bits)lp_lane_numbers() & 3;
+    const lp_bits reversed_nibbles = 0x0C040800U + (word >> 1 | (word & 1) << 1) * 0x01010101U;
+    bits = lp_shuffle_bytes(bits, 0x00010203U + word * 0x04040404U);
+    return lp_shuffle_bytes(reversed_nibbles, bits & 0x0F0F0F0FU) << 4 |
+           lp_shuffle_bytes(reversed_nibbles, bits >> 4 & 0x0F0F0F0FU);
 #else
     bits = bits << 16 | bits >> 16;
     bits = (bits & 0x00FF00FFU) << 8 | (bits >> 8 & 0x00FF00FFU);

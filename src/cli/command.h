@@ -51,4 +51,4 @@ void lp_print_help(const lp_command *command);
 /* Puts what the command line gives in place of the defaults. */
 lp_settings lp_apply_arguments(const lp_arguments *arguments, lp_settings defaults);
 
-extern const char *const LP_CPU_LEVEL_NAMES[2];
+extern const char *const LP_CPU_LEVEL_NAMES[3];

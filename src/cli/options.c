@@ -6,7 +6,8 @@
 #include "base/text.h"
 #include "cli/command.h"
 
-const char *const LP_CPU_LEVEL_NAMES[2] = {[LP_CPU_BASELINE] = "baseline", [LP_CPU_AVX2] = "avx2"};
+const char *const LP_CPU_LEVEL_NAMES[3] = {
+    [LP_CPU_BASELINE] = "baseline", [LP_CPU_AVX2] = "avx2", [LP_CPU_AVX512] = "avx512"};
 static const char *const BACKEND_NAMES[] = {"reference"};
 static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
 static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
@@ -60,7 +61,7 @@ static const option_entry OPTIONS[] = {
      ONE_OF(BACKEND_NAMES)},
     {"estimator", 0, LP_TRACING_OPTIONS, "NAME", "tuned (default), or plain as a slow cross-check", WORD, AT(estimator),
      ONE_OF(ESTIMATOR_NAMES)},
-    {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline or avx2; default: the best there is", WORD, AT(cpu_level),
+    {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline, avx2 or avx512; default: the best there is", WORD, AT(cpu_level),
      ONE_OF(LP_CPU_LEVEL_NAMES)},
     {"quiet", 'q', LP_TRACING_OPTIONS, "", "no progress bar", FLAG, AT(quiet)},
     {"help", 'h', LP_TRACING_OPTIONS, "", "show this", FLAG, AT(help)},

@@ -4,7 +4,7 @@
 #include "light/light_tree.h"
 
 enum {
-    LP_BRANCHES = 8
+    LP_BRANCHES = 16
 };
 
 /* The extents of several children, side by side. */
@@ -19,6 +19,6 @@ typedef struct lp_branch_lanes {
 typedef struct lp_light_node {
     lp_branch_lanes branches[LP_BRANCHES / LP_LANE_COUNT];
     int32_t children[LP_BRANCHES]; /* a node, or ~light */
-    int32_t place;                 /* its parent x 8 + its slot there; negative for the root */
+    int32_t place;                 /* its parent x LP_BRANCHES + its slot there; negative for the root */
     unsigned sized_slots;          /* a bit for each child that holds a light with a size */
 } lp_light_node;

@@ -1,5 +1,5 @@
 /* A hierarchy over lights, so that choosing one that matters to a point, or finding those along a ray, costs the
- * logarithm of their number (after Conty Estevez and Kulla 2018, but eight wide, to fill the lanes). */
+ * logarithm of their number (after Conty Estevez and Kulla 2018, but sixteen wide, to fill the lanes). */
 #pragma once
 
 #include "base/warp.h"
@@ -7,7 +7,7 @@
 
 typedef struct lp_light_tree {
     struct lp_light_node *nodes; /* the root first */
-    int32_t *places;             /* of each light: its node x 8 + its slot there */
+    int32_t *places;             /* of each light: its node x LP_BRANCHES + its slot there */
 } lp_light_tree;
 
 /* Needs at least one light. */

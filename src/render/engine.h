@@ -12,4 +12,4 @@ typedef struct lp_engine {
                     lp_reading readings[], lp_error *error);
 } lp_engine;
 
-extern const lp_engine lp_engine_baseline, lp_engine_avx2;
+extern const lp_engine lp_engine_baseline, lp_engine_avx2, lp_engine_avx512;

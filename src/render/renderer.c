@@ -8,6 +8,7 @@ static const lp_engine *const ENGINES[] = {
     [LP_CPU_BASELINE] = &lp_engine_baseline,
 #ifdef __x86_64__
     [LP_CPU_AVX2] = &lp_engine_avx2,
+    [LP_CPU_AVX512] = &lp_engine_avx512,
 #endif
 };
 
@@ -15,7 +16,9 @@ lp_cpu_level lp_best_cpu_level(void) {
 #ifdef __x86_64__
     if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") && __builtin_cpu_supports("bmi") &&
         __builtin_cpu_supports("bmi2")) {
-        return LP_CPU_AVX2;
+        const bool has_avx512 = __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") &&
+                                __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512vl");
+        return has_avx512 ? LP_CPU_AVX512 : LP_CPU_AVX2;
     }
 #endif
     return LP_CPU_BASELINE;
@@ -34,7 +37,7 @@ lp_settings lp_default_settings(const lp_scene *scene) {
 bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_renderer *renderer, lp_error *error) {
     *renderer = (lp_renderer){0};
     if (settings->cpu_level > lp_best_cpu_level()) {
-        return LP_FAIL(error, "this CPU does not have AVX2");
+        return LP_FAIL(error, "this CPU lacks the instructions of that level");
     }
     renderer->engine = ENGINES[settings->cpu_level];
     return renderer->engine->create(scene, settings, &renderer->world, error);

@@ -8,7 +8,8 @@
 
 typedef enum lp_cpu_level {
     LP_CPU_BASELINE,
-    LP_CPU_AVX2
+    LP_CPU_AVX2,
+    LP_CPU_AVX512
 } lp_cpu_level;
 
 typedef enum lp_quantity {

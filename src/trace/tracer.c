@@ -11,6 +11,8 @@ static_assert(sizeof(lp_ray_lanes) == sizeof(struct LP_AT_LANE_WIDTH(RTCRay)), "
 static_assert(offsetof(lp_hit_lanes, kind) == offsetof(embree_hits, hit.geomID), "hits must be laid out as Embree's");
 static_assert(sizeof(lp_hit_lanes) >= sizeof(embree_hits), "hits need room for Embree's instance numbers");
 
+static const float NARROW_COSINE = 0.998F;
+
 static void attach(lp_tracer *tracer, RTCGeometry shapes, lp_primitive_kind kind) {
     rtcCommitGeometry(shapes);
     rtcAttachGeometryByID(tracer->scene, shapes, (unsigned)kind);
@@ -71,12 +73,21 @@ void lp_find_hits(const lp_tracer *tracer, lp_hit_lanes hits[], int packet_count
     }
 }
 
+/* Embree's coherent traversal is slower than its other one for rays that fan out, as they do under a wide light. */
+static bool is_narrow(const lp_ray_lanes *rays) {
+    const lp_mask is_traced = rays->reach >= 0;
+    const lp_vec3_lanes direction = lp_normalize(rays->direction);
+    const lp_float3 first = lp_get_lane(&direction, lp_first_lane(lp_mask_bits(is_traced)) % LP_LANE_COUNT);
+    return !lp_any(is_traced & (lp_dot(direction, lp_spread3(first)) < NARROW_COSINE));
+}
+
 void lp_trace_shadows(const lp_tracer *tracer, lp_ray_lanes rays[], int packet_count, lp_coherence coherence) {
     if (tracer->observer.observe) {
         tracer->observer.observe(tracer->observer.context, tracer->scene, NULL, rays, packet_count);
     }
     lp_occlude_options options;
-    lp_set_query_options(&(lp_intersect_options){0}, &options, coherence == LP_COHERENT);
+    const bool is_coherent = coherence == LP_COHERENT && is_narrow(&rays[packet_count / 2]);
+    lp_set_query_options(&(lp_intersect_options){0}, &options, is_coherent);
     for (int i = 0; i < packet_count; i++) {
         const lp_mask is_traced = rays[i].reach >= 0;
         LP_AT_LANE_WIDTH(rtcOccluded)((const int *)&is_traced, tracer->scene, LP_QUERY(&options, &rays[i]));

@@ -25,7 +25,7 @@ typedef struct lp_hit_lanes {
     lp_vec2_lanes weights; /* of a triangle's second and third corners */
     lp_ints primitive;
     lp_ints kind;
-    lp_ints instances[4];
+    lp_ints instances[5]; /* unused, but Embree writes there */
 } lp_hit_lanes;
 
 /* Whether neighbouring rays of a batch start close together and run alike, which decides how they are traversed. */
