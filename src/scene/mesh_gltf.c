@@ -78,6 +78,26 @@ static bool check_hierarchy(lp_mesh_import *import, const cJSON *nodes) {
     return true;
 }
 
+static bool check_buffers(lp_mesh_import *import, const cJSON *buffers) {
+    const cJSON *buffer;
+    cJSON_ArrayForEach(buffer, buffers) {
+        const char *uri = text_of(member(buffer, "uri"));
+        if (!*uri || starts_with(uri, "data:")) {
+            continue;
+        }
+        const lp_mesh_source *source = lp_find_side_file(import, import->path, uri);
+        if (!source) {
+            return false;
+        }
+        const double needed = cJSON_GetNumberValue(member(buffer, "byteLength"));
+        if ((double)source->size < needed) {
+            return LP_FAIL(import->error, "%s: it is cut short, to %zu of %.0f bytes", source->path, source->size,
+                           needed);
+        }
+    }
+    return true;
+}
+
 static void remove_unused(cJSON *root, bool keep_materials) {
     cJSON_DeleteItemFromObjectCaseSensitive(root, "animations");
     cJSON_DeleteItemFromObjectCaseSensitive(root, "skins");
@@ -159,6 +179,7 @@ bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy) {
         return LP_FAIL(import->error, "line %zu: its JSON is cut short or not valid", number);
     }
     const bool valid = check_features(root, import->error) && check_hierarchy(import, member(root, "nodes")) &&
+                       check_buffers(import, member(root, "buffers")) &&
                        (cJSON_GetArraySize(member(root, "meshes")) > 0 || LP_FAIL(import->error, LP_NO_FACES));
     remove_unused(root, import->keep_materials);
     const bool done = valid && write_again(import, root, chunks, tidy);

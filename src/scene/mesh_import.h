@@ -38,6 +38,7 @@ typedef struct lp_file_material {
 typedef struct lp_mesh_source {
     const char *path; /* or the name of what is embedded */
     bool embedded;
+    size_t size;           /* bytes, of a file */
     bool is_read;          /* of a material library */
     lp_bytes bytes;        /* of a buffer, while Assimp works */
     const lp_image *image; /* of a texture */

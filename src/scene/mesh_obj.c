@@ -78,6 +78,7 @@ static bool tidy_index(obj_tidier *obj, int kind, lp_span *rest) {
 }
 
 static bool tidy_face(obj_tidier *obj, lp_span line) {
+    const size_t start = obj->tidy->size;
     lp_append_text(obj->tidy, "f");
     int count = 0;
     for (lp_span word; lp_take_token(&line, &word); count++) {
@@ -93,8 +94,9 @@ static bool tidy_face(obj_tidier *obj, lp_span line) {
                            LP_QUOTE(word));
         }
     }
-    obj->has_faces |= count >= 3;
     lp_append_text(obj->tidy, "\n");
+    obj->has_faces |= count >= 3;
+    obj->tidy->size = count >= 3 ? obj->tidy->size : start; /* a point or a line */
     return true;
 }
 

@@ -62,7 +62,11 @@ lp_mesh_source *lp_find_side_file(lp_mesh_import *import, const char *referrer, 
         lp_set_error(import->error, "%s: cannot read: it is not a regular file", path);
         return NULL;
     }
-    return lp_note_source(import, path, false);
+    lp_mesh_source *source = lp_note_source(import, path, false);
+    if (source) {
+        source->size = (size_t)status.st_size;
+    }
+    return source;
 }
 
 typedef struct file_server {
@@ -139,6 +143,15 @@ static void close_for_assimp(struct aiFileIO *system, struct aiFile *handle) {
     (void)system, (void)handle;
 }
 
+/* Assimp drops a glTF face that names no vertex, and says so only in its log. */
+static void listen_to_assimp(const char *message, char *context) {
+    file_server *server = (file_server *)(void *)context;
+    if (strstr(message, "out-of-range indices")) {
+        lp_set_error(server->import->error, "a face names a vertex that does not exist");
+        server->failed = true;
+    }
+}
+
 bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension, lp_bytes tidy) {
     static const char *const unwanted[] = {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
                                            AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS};
@@ -149,8 +162,11 @@ bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension, lp_byte
     file_server server = {.import = import, .mesh = tidy};
     snprintf(server.mesh_name, sizeof server.mesh_name, "the mesh%s", extension);
     struct aiFileIO system = {open_for_assimp, close_for_assimp, (char *)&server};
+    const struct aiLogStream listener = {listen_to_assimp, (char *)&server};
+    aiAttachLogStream(&listener);
     /* Validation is the only step asked for: joining vertices would take ten times the time and memory. */
     import->scene = aiImportFileExWithProperties(server.mesh_name, aiProcess_ValidateDataStructure, &system, settings);
+    aiDetachLogStream(&listener);
     aiReleasePropertyStore(settings);
     return !server.failed && (import->scene || LP_FAIL(import->error, "cannot be read: %s", aiGetErrorString()));
 }

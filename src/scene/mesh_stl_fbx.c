@@ -62,7 +62,9 @@ static bool tidy_text_stl(lp_mesh_import *import, lp_span rest, lp_bytes *tidy) 
     for (size_t number = 1; lp_take_line(&rest, &line); number++) {
         lp_span keyword;
         lp_take_token(&line, &keyword);
-        const bool ends = lp_is_keyword(keyword, "endsolid") || (lp_is_keyword(keyword, "end") && corners == 0);
+        const bool ends =
+            lp_is_keyword(keyword, "endsolid") ||
+            (lp_is_keyword(keyword, "end") && lp_take_token(&line, &keyword) && lp_is_keyword(keyword, "solid"));
         if (lp_is_keyword(keyword, "vertex")) {
             lp_append_text(tidy, corners++ == 0 ? "facet normal 0 0 0\n" : "");
             if (!tidy_stl_vertex(lp_without_comment(line), tidy, import->error)) {
@@ -115,7 +117,7 @@ static bool check_fbx_records(lp_bytes raw, lp_error *error) {
         }
         place = end > place ? end : raw.size;
     }
-    return LP_FAIL(error, "it is cut short");
+    return LP_FAIL(error, "it is cut short or damaged");
 }
 
 bool lp_tidy_fbx(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy) {

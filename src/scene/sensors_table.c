@@ -128,7 +128,7 @@ static int match_names(const lp_cells *cells, lp_table_layout *layout) {
 
 int lp_read_table_header(lp_span line, lp_table_layout *layout) {
     int most = -1;
-    for (lp_separator separator = 0; separator < LP_SEPARATOR_COUNT; separator++) {
+    for (lp_separator separator = 0; separator <= LP_SPACES; separator++) {
         lp_cells cells;
         lp_split_cells(line, separator, &cells);
         lp_table_layout trial = {.separator = separator, .column_count = cells.filled};
