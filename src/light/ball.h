@@ -14,6 +14,18 @@ LP_INLINE lp_vec3_lanes lp_sample_ball(lp_vec3_lanes to_center, lp_floats versin
     return lp_from_frame(lp_frame_around(lp_normalize(to_center)), lp_sample_cone(versine, random));
 }
 
+/* Sets the axis, the polygon and the rim for a cone. One that is nearly flat has no outline. */
+static inline bool lp_outline_cone(lp_vec3 axis, double versine, lp_outline *outline) {
+    outline->axis = lp_vec3_normalize(axis);
+    outline->rim_radius = sqrt(versine * (2 - versine)) / (1 - versine);
+    const lp_vec3 other = fabs(outline->axis.x) < 0.5 ? (lp_vec3){1, 0, 0} : (lp_vec3){0, 1, 0};
+    lp_vec3 corner = lp_vec3_scale(lp_vec3_normalize(lp_vec3_cross(outline->axis, other)), 1.42 * outline->rim_radius);
+    for (outline->polygon.count = 0; outline->polygon.count < 4; corner = lp_vec3_cross(outline->axis, corner)) {
+        outline->polygon.corners[outline->polygon.count++] = lp_vec3_add(outline->axis, corner);
+    }
+    return versine < 0.99;
+}
+
 /* Sets the distance and the normal for the arrival's direction. One that just misses gets those of the outline. */
 LP_INLINE lp_mask lp_meet_ball(lp_vec3_lanes to_center, float radius, lp_arrival_lanes *arrival) {
     const lp_floats along = lp_dot(to_center, arrival->direction);

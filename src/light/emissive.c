@@ -73,9 +73,23 @@ static lp_mask look_at_triangle(const void *state, const lp_vec3_lanes *origin, 
     return (height > 0) & (arrival->distance > 0) & (weights.x >= 0) & (weights.y >= 0) & (weights.x + weights.y <= 1);
 }
 
+static bool outline_triangle(const void *state, lp_float3 point, lp_outline *outline) {
+    const triangle_state *triangle = state;
+    outline->luminance = lp_first_color(luminance_at(triangle->material, (lp_vec2_lanes){0}));
+    outline->axis = lp_vec3_scale(lp_widen(triangle->normal), -1);
+    for (int i = 0; i < 3; i++) {
+        const lp_float3 corner = triangle->geometry->positions[triangle->vertices[2 - i]];
+        outline->polygon.corners[i] = lp_vec3_subtract(lp_widen(corner), lp_widen(point));
+    }
+    outline->near_depth = outline->far_depth = lp_vec3_dot(outline->axis, outline->polygon.corners[0]);
+    outline->polygon.count = outline->far_depth > 0 ? 3 : 0;
+    return true;
+}
+
 bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, const lp_reflector *material,
                                   lp_emitter *emitter) {
-    static const lp_light_model model = {sample_triangle, look_at_triangle, triangle_density};
+    static const lp_light_model even = {sample_triangle, look_at_triangle, triangle_density, outline_triangle};
+    static const lp_light_model textured = {sample_triangle, look_at_triangle, triangle_density, NULL};
     lp_vec3 corners[3];
     lp_triangle_corners(workshop->geometry, triangle, corners);
     const lp_vec3 normal = lp_triangle_normal(corners);
@@ -95,7 +109,7 @@ bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, 
     for (int i = 0; i < 3; i++) {
         radius = fmax(radius, lp_vec3_length(lp_vec3_subtract(corners[i], center)));
     }
-    emitter->model = &model;
+    emitter->model = material->material->texture ? &textured : &even;
     emitter->extent = (lp_emitter_extent){.center = lp_narrow(center),
                                           .radius = (float)radius,
                                           .axis = state.normal,
@@ -141,7 +155,7 @@ static void sample_ellipsoid(const void *state, const lp_receiver_lanes *receive
 
 bool lp_prepare_emissive_ellipsoid(lp_light_workshop *workshop, size_t ellipsoid, const lp_reflector *material,
                                    lp_emitter *emitter) {
-    static const lp_light_model model = {sample_ellipsoid, look_at_ellipsoid, ellipsoid_density};
+    static const lp_light_model model = {sample_ellipsoid, look_at_ellipsoid, ellipsoid_density, NULL};
     const lp_ellipsoid *shape = &workshop->geometry->ellipsoids[ellipsoid];
     const lp_frame *axes = &shape->world_from_sphere.axes;
     const double volume = fabs(lp_frame_determinant(axes));

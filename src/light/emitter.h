@@ -1,8 +1,8 @@
-/* A light, ready to be sampled. Each model is one file with three functions that must agree: `sample` draws directions
+/* A light, ready to be sampled. Each model is one file whose functions must agree: `sample` draws directions
  * with the density that `density` reports, and `look` sees along them the luminance that `sample` assumed. */
 #pragma once
 
-#include "trace/geometry.h"
+#include "trace/beam.h"
 
 #define LP_FAR_AWAY 0x1p44F /* the distance of the sun and the sky: past all geometry and any sensor */
 
@@ -20,12 +20,23 @@ typedef struct lp_arrival_lanes {
     lp_floats density;    /* 1/sr; from `sample`, for a light with a size */
 } lp_arrival_lanes;
 
+/* A light of even luminance as one point sees it. */
+typedef struct lp_outline {
+    lp_rgb luminance;             /* cd/m2 */
+    lp_vec3 axis;                 /* from the point, across the polygon */
+    double near_depth, far_depth; /* of the light, along the axis */
+    lp_convex polygon;            /* from the point, anticlockwise about the axis; empty if nothing is seen */
+    double rim_radius;            /* above 0: the light is the disc inside the polygon, which is at a depth of 1 */
+} lp_outline;
+
 typedef struct lp_light_model {
     void (*sample)(const void *state, const lp_receiver_lanes *receiver, const lp_vec2_lanes *random,
                    lp_arrival_lanes *arrival);
     /* Completes an arrival whose direction is set, in the lanes that it returns. Null for a light with no size. */
     lp_mask (*look)(const void *state, const lp_vec3_lanes *origin, lp_arrival_lanes *arrival);
     lp_floats (*density)(const void *state, const lp_receiver_lanes *receiver, const lp_arrival_lanes *seen);
+    /* Fills a zeroed outline, if there is one from there. Null for a light that never has one. */
+    bool (*outline)(const void *state, lp_float3 point, lp_outline *outline);
 } lp_light_model;
 
 /* Where a light is and where it shines, roughly but never too narrowly. The sun and the sky sit on the unit sphere. */
@@ -85,6 +96,10 @@ static inline bool lp_keep_state(lp_light_workshop *workshop, const void *state,
 /* The mean of the channels, which unlike luminance does not starve blue of samples. */
 static inline double lp_strength(lp_rgb color) {
     return (color.r + color.g + color.b) / 3;
+}
+
+static inline lp_rgb lp_first_color(lp_rgb_lanes color) {
+    return (lp_rgb){color.x[0], color.y[0], color.z[0]};
 }
 
 /* Sets the direction, distance and normal for a point `offset` from the receiver. */

@@ -23,7 +23,7 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
 }
 
 bool lp_prepare_jo_point(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
-    static const lp_light_model model = {sample, NULL, NULL};
+    static const lp_light_model model = {.sample = sample};
     const lp_jo_point *point = &light->jo_point;
     const double steps = point->strength / 16.0 * point->intensity / 256;
     const lp_rgb illuminance = lp_rgb_multiply(

@@ -70,6 +70,17 @@ static lp_floats density(const void *state, const lp_receiver_lanes *receiver, c
            (2 * LP_PI_F * lp_ball_versine(lp_subtract(lp_spread3(omni->position), receiver->position), omni->radius));
 }
 
+static bool find_outline(const void *state, lp_float3 point, lp_outline *outline) {
+    const omni_state *omni = state;
+    const lp_vec3 to_center = lp_vec3_subtract(lp_widen(omni->position), lp_widen(point));
+    const double distance = lp_vec3_length(to_center);
+    const double versine = lp_ball_versine(lp_spread3(lp_narrow(to_center)), omni->radius)[0];
+    outline->luminance = lp_first_color(luminance(omni, lp_spread3(lp_narrow(to_center))));
+    outline->near_depth = distance - omni->radius;
+    outline->far_depth = distance - omni->radius / distance * omni->radius;
+    return versine == 0 || lp_outline_cone(to_center, versine, outline);
+}
+
 /* A profile inside a cone has no closed form, so it is summed over a grid. */
 static double integrate_shape(const omni_state *state, double reach) {
     enum {
@@ -103,8 +114,8 @@ static double lumens_per_candela(const lp_omni *omni, const omni_state *state, d
 }
 
 bool lp_prepare_omni(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
-    static const lp_light_model point = {sample_point, NULL, NULL};
-    static const lp_light_model ball = {sample_ball, look, density};
+    static const lp_light_model point = {.sample = sample_point};
+    static const lp_light_model ball = {sample_ball, look, density, find_outline};
     const lp_omni *omni = &light->omni;
     const double scale = workshop->geometry->units_per_metre;
     const lp_vec3 aim = lp_vec3_scale(omni->frame.z, -1);

@@ -45,11 +45,16 @@ LP_INLINE lp_panel_view view_from(const rect_state *rect, lp_vec3_lanes position
                                        visible_range(rect, rect->size[1] / 2, point.y, point.z)}};
 }
 
+LP_INLINE lp_mask sees_panel(const lp_panel_view *view) {
+    return (view->height > 0) & (view->visible[0].low < view->visible[0].high) &
+           (view->visible[1].low < view->visible[1].high);
+}
+
 LP_INLINE lp_rgb_lanes luminance_at(const rect_state *rect, const lp_panel_view *view, const lp_floats point[2]) {
-    lp_mask is_seen = view->height > 0;
+    lp_mask is_seen = sees_panel(view);
     for (int axis = 0; axis < 2; axis++) {
         const lp_range_lanes visible = view->visible[axis];
-        is_seen &= (visible.low < visible.high) & (visible.low <= point[axis]) & (point[axis] <= visible.high);
+        is_seen &= (visible.low <= point[axis]) & (point[axis] <= visible.high);
     }
     lp_rgb_lanes luminance = lp_spread3(rect->luminance);
     if (rect->pyramid) {
@@ -80,9 +85,7 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
     lp_floats point[2] = {(random->x - 0.5F) * rect->size[0], (random->y - 0.5F) * rect->size[1]};
     lp_floats per_area = lp_spread(1 / (rect->size[0] * rect->size[1]));
     if (!rect->is_sampled_by_area) {
-        const lp_mask sees_panel = (view.height > 0) & (view.visible[0].low < view.visible[0].high) &
-                                   (view.visible[1].low < view.visible[1].high);
-        per_area = lp_any(sees_panel) ? lp_sample_panel(&view, random, point) : lp_spread(0);
+        per_area = lp_any(sees_panel(&view)) ? lp_sample_panel(&view, random, point) : lp_spread(0);
     }
     const lp_vec3_lanes offset = {point[0] - view.position[0], point[1] - view.position[1], -view.height};
     lp_aim_at(arrival, lp_from_frame(lp_spread_frame(&rect->frame), offset));
@@ -112,8 +115,26 @@ static lp_floats density(const void *state, const lp_receiver_lanes *receiver, c
     return per_steradian(per_area, &view, seen->distance);
 }
 
+static bool find_outline(const void *state, lp_float3 point, lp_outline *outline) {
+    const rect_state *rect = state;
+    const lp_panel_view view = view_from(rect, lp_spread3(point), lp_spread3(rect->frame.z));
+    const lp_frame frame = {lp_widen(rect->frame.x), lp_widen(rect->frame.y), lp_widen(rect->frame.z)};
+    outline->luminance = lp_first_color(lp_spread3(rect->luminance));
+    outline->axis = lp_vec3_scale(frame.z, -1);
+    outline->near_depth = outline->far_depth = view.height[0];
+    outline->polygon.count = sees_panel(&view)[0] ? 4 : 0;
+    for (int i = 0; i < 4; i++) {
+        const double x = i < 2 ? view.visible[0].low[0] : view.visible[0].high[0];
+        const double y = i == 0 || i == 3 ? view.visible[1].low[0] : view.visible[1].high[0];
+        outline->polygon.corners[i] =
+            lp_frame_apply(&frame, (lp_vec3){x - view.position[0][0], y - view.position[1][0], -view.height[0]});
+    }
+    return true;
+}
+
 bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
-    static const lp_light_model model = {sample, look, density};
+    static const lp_light_model even = {sample, look, density, find_outline};
+    static const lp_light_model textured = {sample, look, density, NULL};
     const lp_rect *rect = &light->rect;
     const double scale = workshop->geometry->units_per_metre;
     const lp_rgb luminance = lp_rgb_scale(light->tint, rect->luminance);
@@ -126,7 +147,7 @@ bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emit
                               .pyramid = rect->texture ? lp_prepare_pyramid(workshop, rect->texture) : NULL,
                               .is_sampled_by_area = workshop->is_plain};
     const lp_rgb mean = state.pyramid ? lp_rgb_multiply(luminance, state.pyramid->mean) : luminance;
-    emitter->model = &model;
+    emitter->model = rect->texture ? &textured : &even;
     emitter->extent = (lp_emitter_extent){.center = state.position,
                                           .radius = hypotf(state.size[0], state.size[1]) / 2,
                                           .axis = state.frame.z,

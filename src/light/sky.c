@@ -42,7 +42,7 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
 }
 
 bool lp_prepare_sky(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
-    static const lp_light_model model = {sample, look, density};
+    static const lp_light_model model = {sample, look, density, NULL};
     const lp_rgb zenith = lp_rgb_scale(light->tint, light->sky.luminance);
     const sky_state state = {lp_narrow(workshop->geometry->up), lp_narrow_rgb(zenith),
                              light->sky.overcast ? 1 / 3.F : 1};

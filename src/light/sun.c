@@ -1,6 +1,5 @@
 /* The sun: a distant disc of even luminance, sampled by its cone. */
-#include "base/warp.h"
-#include "light/emitter.h"
+#include "light/ball.h"
 
 typedef struct sun_state {
     lp_float_frame frame;  /* z points to the sun */
@@ -40,9 +39,17 @@ static lp_floats density(const void *state, const lp_receiver_lanes *receiver, c
     return lp_spread(((const sun_state *)state)->density);
 }
 
+static bool find_outline(const void *state, lp_float3 point, lp_outline *outline) {
+    (void)point;
+    const sun_state *sun = state;
+    outline->luminance = lp_rgb_scale(lp_first_color(lp_spread3(sun->illuminance)), sun->density);
+    outline->near_depth = outline->far_depth = LP_FAR_AWAY;
+    return lp_outline_cone(lp_widen(sun->frame.z), sun->versine, outline);
+}
+
 bool lp_prepare_sun(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
-    static const lp_light_model point = {sample_point, NULL, NULL};
-    static const lp_light_model disc = {sample_disc, look, density};
+    static const lp_light_model point = {.sample = sample_point};
+    static const lp_light_model disc = {sample_disc, look, density, find_outline};
     const lp_sun *sun = &light->sun;
     const bool has_size = sun->half_angle > 16 * LP_ROUNDING; /* floats cannot tell a smaller disc from a point */
     const double versine = lp_versine(sun->half_angle);

@@ -6,8 +6,7 @@
 
 enum {
     LP_BATCH_SIZE = 512,
-    LP_BATCH_PACKETS = LP_BATCH_SIZE / LP_LANE_COUNT,
-    LP_EVERY_LIGHT_LIMIT = 32 /* the first surface of a path samples every light of a set no larger than this */
+    LP_BATCH_PACKETS = LP_BATCH_SIZE / LP_LANE_COUNT
 };
 
 /* What each surface of a path draws from its sequence. The camera draws dimension 0. */
@@ -54,7 +53,7 @@ typedef struct lp_shadow_queue {
 
 typedef struct lp_batch {
     const lp_world *world;
-    size_t every_light_limit;
+    bool is_exact;   /* take every light that is a point and no other, so that nothing is random */
     bool is_endless; /* a lit path never died out */
     int path_count, packet_count;
     int depth;              /* surfaces before this one */

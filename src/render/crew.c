@@ -2,13 +2,11 @@
 
 #include <omp.h>
 
-bool lp_hire_crew(const lp_world *world, const lp_control *control, size_t every_light_limit, lp_crew *crew,
-                  lp_error *error) {
+bool lp_hire_crew(const lp_world *world, const lp_control *control, lp_crew *crew, lp_error *error) {
     *crew = (lp_crew){.world = world, .control = control, .deadline = INFINITY};
     crew->batches = LP_NEW(&crew->arena, lp_batch, (size_t)world->settings.threads, error);
     for (int i = 0; crew->batches && i < world->settings.threads; i++) {
         crew->batches[i].world = world;
-        crew->batches[i].every_light_limit = every_light_limit;
     }
     return crew->batches != NULL;
 }

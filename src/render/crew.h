@@ -15,8 +15,8 @@ typedef struct lp_crew {
 typedef void lp_task(void *context, lp_batch *batch, size_t number);
 
 /* Dismiss the crew whether or not this succeeds. */
-bool lp_hire_crew(const lp_world *world, const lp_control *control, size_t every_light_limit, lp_crew *crew,
-                  lp_error *error) LP_PER_LEVEL(lp_hire_crew);
+bool lp_hire_crew(const lp_world *world, const lp_control *control, lp_crew *crew, lp_error *error)
+    LP_PER_LEVEL(lp_hire_crew);
 
 /* The tasks make up the part of the whole job from `share_before` to `share_after`. Once the crew must stop, those not
  * yet begun are left out. */

@@ -6,7 +6,8 @@
 #include "render/batch.h"
 
 enum {
-    LATER_EVERY_LIGHT_LIMIT = 2, /* past the first surface, noise in direct light matters less than its cost */
+    FIRST_EVERY_LIGHT_LIMIT = 32, /* a set that is larger is sampled through its tree */
+    LATER_EVERY_LIGHT_LIMIT = 2,  /* past the first surface, noise in direct light matters less than its cost */
     FIRST_TREE_SAMPLES = 4
 };
 
@@ -198,13 +199,17 @@ static void follow_material_samples(light_pass *pass) {
 void lp_gather_direct_light(lp_batch *batch) {
     const bool is_plain = batch->world->settings.estimator == LP_PLAIN;
     const bool is_first = batch->depth == 0;
-    light_pass pass = {.batch = batch, .has_rivals = !is_plain, .next_dimension = LP_DRAW_LIGHT_POINT};
+    light_pass pass = {
+        .batch = batch, .has_rivals = !is_plain && !batch->is_exact, .next_dimension = LP_DRAW_LIGHT_POINT};
     for (int kind = 0; kind < (is_first ? LP_LIGHT_KIND_COUNT : LP_TWO_SIDED_LIGHTS); kind++) {
         const lp_light_set *set = pass.set = &batch->world->lighting.sets[kind];
         const bool takes_all =
-            is_plain || set->count <= (is_first ? batch->every_light_limit : LATER_EVERY_LIGHT_LIMIT);
+            is_plain || batch->is_exact || set->count <= (is_first ? FIRST_EVERY_LIGHT_LIMIT : LATER_EVERY_LIGHT_LIMIT);
         pass.tree_samples = takes_all ? 0 : is_first ? FIRST_TREE_SAMPLES : 1;
         for (size_t i = 0; takes_all && i < set->count; i++) {
+            if (batch->is_exact && set->emitters[i].model->look) {
+                continue;
+            }
             batch->shadows.coherence = is_first ? LP_COHERENT : LP_SCATTERED;
             sample_one_light(&pass, &set->emitters[i]);
             resolve_shadows(batch);

@@ -8,7 +8,7 @@ static const double ARITHMETIC_ERROR = 1e-6; /* what floats add, which no number
 lp_sample_budget lp_plan_budget(const lp_settings *settings, double rarest_chance) {
     const double fewest = rarest_chance > 0 ? RARE_PATH_SIGHTINGS / rarest_chance : 0;
     return (lp_sample_budget){settings->precision, settings->samples,
-                              (int)fmin(fmax(fewest, LP_FEWEST_SAMPLES / 4.0), LP_MAX_SAMPLES)};
+                              (int)fmin(fmax(fewest, LP_FEWEST_SAMPLES), LP_MAX_SAMPLES)};
 }
 
 static lp_round plan_round(const lp_sample_budget *budget, int number, double samples, bool is_last) {
@@ -20,13 +20,9 @@ static lp_round plan_round(const lp_sample_budget *budget, int number, double sa
     return (lp_round){number, scrambles, (int)fmin(ceil(each / block) * block, most_each), is_last};
 }
 
-static double fewest_reported(const lp_sample_budget *budget) {
-    return fmax(budget->fewest_to_see_all, LP_FEWEST_SAMPLES);
-}
-
 lp_round lp_first_round(const lp_sample_budget *budget) {
-    const bool has_no_choice = budget->most <= fewest_reported(budget);
-    return plan_round(budget, 0, has_no_choice ? budget->most : budget->fewest_to_see_all, has_no_choice);
+    const bool has_no_choice = budget->most <= budget->fewest;
+    return plan_round(budget, 0, has_no_choice ? budget->most : budget->fewest, has_no_choice);
 }
 
 lp_round lp_next_round(const lp_sample_budget *budget, lp_round pilot, const lp_reading *reading) {
@@ -36,7 +32,7 @@ lp_round lp_next_round(const lp_sample_budget *budget, lp_round pilot, const lp_
     if (needed > LONGEST_FORECAST * reading->samples) {
         return plan_round(budget, pilot.number + 1, 4.0 * reading->samples, false);
     }
-    return plan_round(budget, pilot.number + 1, fmax(needed, fewest_reported(budget)), true);
+    return plan_round(budget, pilot.number + 1, fmax(needed, budget->fewest), true);
 }
 
 static double standard_error(const lp_rgb means[], int count, lp_rgb mean, lp_rgb weights) {
@@ -63,5 +59,5 @@ lp_reading lp_combine_estimates(const lp_sample_budget *budget, lp_round round, 
                         .standard_error = noise > 0 ? hypot(noise, ARITHMETIC_ERROR * lp_luminance(mean)) : 0,
                         .precision = lp_brightest(mean) > 0 ? lp_brightest(errors) / lp_brightest(mean) : 0,
                         .samples = round.scrambles * round.samples_each,
-                        .is_undersampled = budget->most < fewest_reported(budget)};
+                        .is_undersampled = budget->most < budget->fewest};
 }

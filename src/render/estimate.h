@@ -5,7 +5,7 @@
 
 enum {
     LP_SCRAMBLE_COUNT = 32,
-    LP_FEWEST_SAMPLES = 16384 /* behind an error that is reported */
+    LP_FEWEST_SAMPLES = 16384
 };
 
 /* Samples are taken in rounds, each with fresh scramblings. Pilot rounds only decide how long the next one is, and only
@@ -20,7 +20,7 @@ typedef struct lp_round {
 typedef struct lp_sample_budget {
     double precision;
     int most;
-    int fewest_to_see_all; /* before the rarest bright path can be expected to have shown itself */
+    int fewest; /* before an error is trusted: enough for the rarest bright path to have shown itself */
 } lp_sample_budget;
 
 /* `rarest_chance` is that path's, or 0. */

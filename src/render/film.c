@@ -129,7 +129,7 @@ bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *
     const size_t tile_count = (size_t)pass.tiles_across * (size_t)divide_rounding_up(image->height, pass.tile_side);
     const double samples = world->settings.samples;
     lp_crew crew;
-    const bool is_hired = lp_hire_crew(world, control, LP_EVERY_LIGHT_LIMIT, &crew, error);
+    const bool is_hired = lp_hire_crew(world, control, &crew, error);
     for (; is_hired && pass.first_sample < samples && !lp_must_stop(&crew); pass.first_sample += pass.sample_count) {
         pass.sample_count = samples_in_pass(&pass);
         lp_run_tasks(&crew, tile_count, expose_tile, &pass, pass.first_sample / samples,

@@ -1,10 +1,13 @@
-/* Takes sensor readings: with one path each where nothing is random, and otherwise in rounds, a block at a time. */
+/* Takes sensor readings: exactly where that can be done, and otherwise in rounds of samples, a block at a time. */
 #include "render/crew.h"
 #include "render/estimate.h"
+#include "render/exact_light.h"
 #include "trace/contact.h"
 
 enum {
-    SENSORS_PER_BLOCK = 256
+    SENSORS_PER_BLOCK = 256,
+    /* Fewer are soon sampled, and by the code that makes pictures, so their readings vouch for it. */
+    FEWEST_SENSORS_FOR_BEAMS = 4096
 };
 
 /* A sensor in world space, clear of any surface that it lies on. */
@@ -26,7 +29,8 @@ typedef struct meter {
     const lp_sensor *sensors;
     size_t count;
     lp_reading *readings;
-    sensor_job *jobs; /* those of this block that are not finished */
+    lp_box_tree *obstacles; /* null unless beams are cast */
+    sensor_job *jobs;       /* those of this block that are not finished */
 } meter;
 
 static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor) {
@@ -45,28 +49,44 @@ static void follow(lp_batch *batch, int count) {
     (batch->world->settings.quantity == LP_ILLUMINANCE ? lp_follow_sensors : lp_follow_rays)(batch, count);
 }
 
-/* With points for lights and no bounce, a single path has the whole answer. */
-static bool is_free_of_noise(const lp_world *world) {
+static bool is_direct_only(const lp_world *world) {
     const lp_light_set *sets = world->lighting.sets;
-    const size_t bouncing = sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count;
-    return !sets[LP_DISTANT_LIGHTS].has_size && !sets[LP_LOCAL_LIGHTS].has_size &&
-           (world->settings.bounces == 0 || !world->has_reflector || bouncing == 0);
+    return world->settings.bounces == 0 || !world->has_reflector ||
+           sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count == 0;
 }
 
+static bool has_only_points(const lp_lighting *lighting) {
+    return !lighting->sets[LP_DISTANT_LIGHTS].has_size && !lighting->sets[LP_LOCAL_LIGHTS].has_size;
+}
+
+static bool can_cast_beams(const lp_world *world, size_t count) {
+    return count >= FEWEST_SENSORS_FOR_BEAMS && world->settings.quantity == LP_ILLUMINANCE &&
+           world->settings.estimator == LP_TUNED && is_direct_only(world) && !has_only_points(&world->lighting) &&
+           lp_has_exact_light(&world->lighting);
+}
+
+/* One path has the whole of the light from points, and beams have the rest. A sensor that they fail is left unread. */
 static void read_exactly(void *context, lp_batch *batch, size_t number) {
     const meter *work = context;
     const size_t first = number * LP_BATCH_SIZE;
     const int count = work->count - first < LP_BATCH_SIZE ? (int)(work->count - first) : LP_BATCH_SIZE;
+    lp_reading *readings = &work->readings[first];
     for (int slot = 0; slot < count; slot++) {
         const placed_sensor sensor = place_sensor(work->world, &work->sensors[first + (size_t)slot]);
         lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].origin, slot % LP_LANE_COUNT, sensor.position);
         lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor.direction);
         lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor.through);
+        lp_exact_light light = {0};
+        if (!work->obstacles ||
+            lp_find_exact_light(&work->world->lighting, work->obstacles, sensor.position, sensor.direction, &light)) {
+            readings[slot] = (lp_reading){.value = light.illuminance, .standard_error = light.error, .samples = 1};
+        }
     }
+    batch->is_exact = true;
     follow(batch, count);
+    batch->is_exact = false;
     for (int slot = 0; slot < count; slot++) {
-        work->readings[first + (size_t)slot] =
-            (lp_reading){.value = lp_add_totals((lp_rgb){0}, batch, slot, slot + 1), .samples = 1};
+        readings[slot].value = lp_add_totals(readings[slot].value, batch, slot, slot + 1);
     }
 }
 
@@ -99,6 +119,9 @@ static void read_in_rounds(meter *work) {
         const double before = (double)next;
         size_t job_count = 0;
         for (; job_count < SENSORS_PER_BLOCK && next < work->count; next++) {
+            if (work->readings[next].samples > 0) {
+                continue;
+            }
             work->jobs[job_count++] = (sensor_job){.number = next,
                                                    .sensor = place_sensor(work->world, &work->sensors[next]),
                                                    .round = lp_first_round(&budget)};
@@ -123,14 +146,19 @@ static void read_in_rounds(meter *work) {
 bool lp_take_readings(const lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                       lp_reading readings[], lp_error *error) {
     meter work = {.world = world, .sensors = sensors, .count = count, .readings = readings};
-    const bool is_exact = is_free_of_noise(world);
-    const bool is_hired = lp_hire_crew(world, control, is_exact ? SIZE_MAX : LP_EVERY_LIGHT_LIMIT, &work.crew, error) &&
-                          (work.jobs = LP_NEW(&work.crew.arena, sensor_job, SENSORS_PER_BLOCK, error));
-    if (is_hired && is_exact) {
-        lp_run_tasks(&work.crew, (count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, &work, 0, 1);
-    } else if (is_hired) {
+    memset(readings, 0, count * sizeof *readings);
+    lp_box_tree obstacles = {0};
+    work.obstacles = can_cast_beams(world, count) ? &obstacles : NULL;
+    const bool is_hired = lp_hire_crew(world, control, &work.crew, error) &&
+                          (work.jobs = LP_NEW(&work.crew.arena, sensor_job, SENSORS_PER_BLOCK, error)) &&
+                          (!work.obstacles || lp_build_box_tree(&world->tracer, &obstacles, error));
+    if (is_hired) {
+        if (work.obstacles || (is_direct_only(world) && has_only_points(&world->lighting))) {
+            lp_run_tasks(&work.crew, (count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, &work, 0, 1);
+        }
         read_in_rounds(&work);
     }
+    lp_release_box_tree(&obstacles);
     const bool is_cut_short = lp_must_stop(&work.crew);
     if (!lp_dismiss_crew(&work.crew, error) || !is_hired) {
         return false;

@@ -45,8 +45,8 @@ typedef struct lp_reading {
     lp_rgb value;
     double standard_error; /* of the value's luminance */
     double precision;      /* reached: the worst channel's standard error as a share of the brightest channel */
-    int samples;
-    bool is_undersampled; /* too few were allowed for that error to be trusted */
+    int samples;           /* 1 if nothing was random */
+    bool is_undersampled;  /* too few were allowed for that error to be trusted */
 } lp_reading;
 
 typedef struct lp_renderer {
