@@ -54,7 +54,31 @@ lp_span lp_trim(lp_span span) {
     return span;
 }
 
+/* Up to 15 digits and a power of ten are both exact, so one division rounds as strtod does, several times sooner. */
+static bool parse_short_decimal(lp_span span, double *number) {
+    const bool is_negative = span.start < span.end && *span.start == '-';
+    double digits = 0;
+    double divisor = is_negative ? -1 : 1;
+    int count = 0;
+    bool is_fraction = false;
+    for (const char *at = span.start + is_negative; at < span.end; at++) {
+        if (*at >= '0' && *at <= '9' && count++ < 15) {
+            digits = 10 * digits + (*at - '0');
+            divisor *= is_fraction ? 10 : 1;
+        } else if (*at == '.' && !is_fraction) {
+            is_fraction = true;
+        } else {
+            return false;
+        }
+    }
+    *number = digits / divisor;
+    return count > 0;
+}
+
 bool lp_parse_number(lp_span span, double *number) {
+    if (parse_short_decimal(span, number)) {
+        return true;
+    }
     char digits[128];
     const size_t length = (size_t)(span.end - span.start);
     if (length == 0 || length >= sizeof digits) {

@@ -1,5 +1,4 @@
-/* The boxes that hold shapes and lights. */
-#include "scene/loader.h"
+#include "scene/bounds.h"
 
 lp_vec3 lp_bounds_corner(lp_bounds bounds, int index) {
     return (lp_vec3){index & 1 ? bounds.high.x : bounds.low.x, index & 2 ? bounds.high.y : bounds.low.y,

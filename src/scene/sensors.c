@@ -49,31 +49,8 @@ static bool contains(lp_span span, char letter) {
     return memchr(span.start, letter, (size_t)(span.end - span.start)) != NULL;
 }
 
-/* Up to 15 digits and a power of ten are both exact, so one division rounds as strtod does, several times sooner. */
-static bool parse_short_decimal(lp_span cell, double *number, const char **mark) {
-    const char *at = cell.start + (cell.start < cell.end && *cell.start == '-');
-    int64_t digits = 0;
-    int count = 0;
-    double divisor = 1;
-    for (*mark = NULL; at < cell.end; at++) {
-        if (*at >= '0' && *at <= '9' && count++ < 15) {
-            digits = 10 * digits + (*at - '0');
-            divisor *= *mark ? 10 : 1;
-        } else if (*at == '.' && !*mark) {
-            *mark = at;
-        } else {
-            return false;
-        }
-    }
-    *number = (double)digits / (count > 0 && *cell.start == '-' ? -divisor : divisor);
-    return count > 0;
-}
-
 /* `mark` is its decimal point or comma, or null. */
 static bool parse_cell(lp_span cell, double *number, const char **mark) {
-    if (parse_short_decimal(cell, number, mark)) {
-        return true;
-    }
     const size_t length = (size_t)(cell.end - cell.start);
     char digits[64];
     *mark = memchr(cell.start, ',', length);
@@ -84,8 +61,7 @@ static bool parse_cell(lp_span cell, double *number, const char **mark) {
     memcpy(digits, cell.start, length);
     digits[*mark - cell.start] = '.';
     return *mark + 1 < cell.end && isdigit((unsigned char)(*mark)[1]) &&
-           (parse_short_decimal((lp_span){digits, digits + length}, number, &(const char *){0}) ||
-            lp_parse_number((lp_span){digits, digits + length}, number));
+           lp_parse_number((lp_span){digits, digits + length}, number);
 }
 
 static void note_mark(sensor_reader *reader, lp_span cell, const char *mark) {

@@ -1,7 +1,7 @@
 /* What the tests of mesh files share. */
 #pragma once
 
-#include "scene/mesh_file.h"
+#include "scene/mesh/file.h"
 #include "support/support.h"
 
 #define TRIANGLE_VERTICES "v 0 0 0\nv 1 0 0\nv 0 1 0\n"

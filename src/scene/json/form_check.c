@@ -1,5 +1,5 @@
 /* Checks a document against its tables. */
-#include "scene/form.h"
+#include "scene/json/form.h"
 
 #include <ctype.h>
 #include <stdio.h>

@@ -1,4 +1,4 @@
-#include "scene/iso_time.h"
+#include "scene/json/iso_time.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 /* The top level of a scene file. */
-#include "scene/loader.h"
+#include "scene/json/loader.h"
 
 static const lp_field image_fields[] = {
     {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640},

@@ -1,7 +1,7 @@
 #include <search.h>
 #include <string.h>
 
-#include "scene/loader.h"
+#include "scene/json/loader.h"
 
 typedef struct name_entry {
     lp_name_kind kind;

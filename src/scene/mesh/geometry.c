@@ -1,5 +1,5 @@
 /* Copies the vertices and faces of one of Assimp's meshes. */
-#include "scene/mesh_import.h"
+#include "scene/mesh/import.h"
 #include "scene/polygon.h"
 
 static bool copy_positions(lp_mesh_import *import, const struct aiMesh *source, lp_mesh *mesh) {

@@ -1,7 +1,7 @@
 /* The faces of polygons and boxes. */
 #include <float.h>
 
-#include "scene/loader.h"
+#include "scene/json/loader.h"
 #include "scene/polygon.h"
 
 /* Six separate quads. A polygon of four points uses the first. */
@@ -27,7 +27,7 @@ bool lp_read_box(lp_loader *loader, const lp_object *object, bool is_textured, l
     }
     static const lp_vec3 normals[6] = {{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}, {0, 0, 1}, {0, 0, -1}};
     for (int i = 0; i < 24; i++) {
-        const lp_frame face = lp_upright_frame(loader->scene, normals[i / 4]);
+        const lp_frame face = lp_standing_frame(loader->scene, normals[i / 4]);
         const lp_vec3 side = lp_frame_apply(&face, (lp_vec3){quad_uvs[i][0] - 0.5, quad_uvs[i][1] - 0.5, 1});
         points[i] = lp_bounds_corner(box, (side.x > 0) + 2 * (side.y > 0) + 4 * (side.z > 0));
     }

@@ -1,5 +1,5 @@
 /* Shapes, and the transforms that place them. */
-#include "scene/loader.h"
+#include "scene/json/loader.h"
 
 static const lp_field transform_fields[] = {
     {"scale", LP_KIND_FACTORS_3, LP_ANY_LENGTH, .fallback = 1},

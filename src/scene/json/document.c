@@ -1,4 +1,4 @@
-#include "scene/json.h"
+#include "scene/json/document.h"
 
 #include <ctype.h>
 #include <stdio.h>

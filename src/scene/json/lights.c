@@ -1,7 +1,7 @@
 /* Lights of every type. */
 #include "scene/blackbody.h"
-#include "scene/iso_time.h"
-#include "scene/loader.h"
+#include "scene/json/iso_time.h"
+#include "scene/json/loader.h"
 #include "scene/sun_position.h"
 
 static const lp_field light_fields[] = {

@@ -1,8 +1,8 @@
 /* Refuses a glTF that Assimp would misread, and removes what is not used: a fault there would fail the whole file. */
 #include <cJSON.h>
 
-#include "scene/mesh_import.h"
-#include "scene/mesh_text.h"
+#include "scene/mesh/import.h"
+#include "scene/mesh/text.h"
 
 enum {
     GLB_HEADER_BYTES = 20, /* up to the JSON */

@@ -1,6 +1,6 @@
 /* Assimp loads the first part of a cut STL or FBX as if it were whole. */
-#include "scene/mesh_import.h"
-#include "scene/mesh_text.h"
+#include "scene/mesh/import.h"
+#include "scene/mesh/text.h"
 
 enum {
     STL_TITLE_BYTES = 80,

@@ -4,7 +4,7 @@
 #include <assimp/scene.h>
 
 #include "base/text.h"
-#include "scene/mesh_file.h"
+#include "scene/mesh/file.h"
 
 #define LP_MAX_MESH_BYTES ((size_t)2047 << 20) /* Assimp counts bytes in 32 bits, and tidying may add some */
 #define LP_NO_FACES "it holds no faces; points and lines have no surface to light"

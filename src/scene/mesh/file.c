@@ -1,10 +1,10 @@
-#include "scene/mesh_file.h"
+#include "scene/mesh/file.h"
 
 #include <assimp/cimport.h>
 #include <string.h>
 #include <strings.h>
 
-#include "scene/mesh_import.h"
+#include "scene/mesh/import.h"
 
 static const struct {
     const char *extension;

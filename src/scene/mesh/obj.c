@@ -3,8 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-#include "scene/mesh_import.h"
-#include "scene/mesh_text.h"
+#include "scene/mesh/import.h"
+#include "scene/mesh/text.h"
 
 enum {
     POSITION,

@@ -1,5 +1,5 @@
 /* Reads values from objects that have been checked. */
-#include "scene/form.h"
+#include "scene/json/form.h"
 
 #include <string.h>
 

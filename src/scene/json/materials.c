@@ -1,6 +1,6 @@
 /* Materials and textures. */
 #include "image/read.h"
-#include "scene/loader.h"
+#include "scene/json/loader.h"
 
 static const lp_field color_fields[] = {LP_COLOR_FIELD, {0}};
 

@@ -5,7 +5,7 @@
 #include <strings.h>
 
 #include "image/read.h"
-#include "scene/mesh_import.h"
+#include "scene/mesh/import.h"
 
 static bool read_name(lp_mesh_import *import, const struct aiMaterial *source, lp_file_material *stated) {
     struct aiString name = {0};

@@ -1,8 +1,10 @@
 /* What the parts of the scene reader share. Nothing outside this folder needs it. */
 #pragma once
 
-#include "scene/form.h"
-#include "scene/mesh_file.h"
+#include "scene/bounds.h"
+#include "scene/compass.h"
+#include "scene/json/form.h"
+#include "scene/mesh/file.h"
 
 enum {
     LP_MAX_SCENE_BYTES = 128 << 20,
@@ -94,31 +96,10 @@ bool lp_read_lights(lp_loader *loader, const lp_object *root);
 extern const lp_form lp_camera_forms[];
 bool lp_read_camera(lp_loader *loader, const lp_object *root);
 
-/* bounds.c */
-
-/* From 0 to 7. */
-lp_vec3 lp_bounds_corner(lp_bounds bounds, int index);
-
-/* Around the box, once it is transformed. */
-lp_bounds lp_transform_bounds(const lp_transform *transform, lp_bounds bounds);
-
-/* The largest size of any coordinate. */
-double lp_bounds_reach(lp_bounds bounds);
-
 /* directions.c */
-
-/* Exact at multiples of 90 degrees. */
-double lp_sine_of_degrees(double degrees);
-double lp_cosine_of_degrees(double degrees);
-
-/* From degrees clockwise from north, and above the horizon. */
-lp_vec3 lp_compass_direction(const lp_scene *scene, double azimuth, double elevation);
-
-/* The frame around `z` whose y leans to the scene's up or, if z is vertical, to the north. */
-lp_frame lp_upright_frame(const lp_scene *scene, lp_vec3 z);
 
 /* The unit vector at right angles to `axis` that leans to the key's direction, or by default to `across`. */
 bool lp_read_across(const lp_object *object, const char *key, lp_vec3 axis, lp_vec3 *across);
 
-/* lp_upright_frame, unless the object has its own "up". */
+/* lp_standing_frame, unless the object has its own "up". */
 bool lp_read_frame(const lp_scene *scene, const lp_object *object, lp_vec3 z, lp_frame *frame);

@@ -2,8 +2,8 @@
  * So every row is checked, and it is given the vertices and faces alone. */
 #include <stdio.h>
 
-#include "scene/mesh_import.h"
-#include "scene/mesh_text.h"
+#include "scene/mesh/import.h"
+#include "scene/mesh/text.h"
 
 enum {
     MAX_ELEMENTS = 32,

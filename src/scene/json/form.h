@@ -4,7 +4,7 @@
 
 #include "base/color.h"
 #include "base/vector.h"
-#include "scene/json.h"
+#include "scene/json/document.h"
 
 typedef enum lp_field_kind {
     LP_KIND_NUMBER,

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "scene/mesh_import.h"
+#include "scene/mesh/import.h"
 
 lp_mesh_source *lp_note_source(lp_mesh_import *import, const char *path, bool embedded) {
     for (lp_mesh_source *known = import->sources; known; known = known->next) {

@@ -1,7 +1,7 @@
 /* An OBJ's material libraries. Assimp cannot tell an absent Kd from 0.6, reads "Kd 0.5" as red and drops a texture's
  * scale, so the few statements that matter are read here. */
-#include "scene/mesh_import.h"
-#include "scene/mesh_text.h"
+#include "scene/mesh/import.h"
+#include "scene/mesh/text.h"
 
 enum {
     MAX_LIBRARY_BYTES = 64 << 20

@@ -1,0 +1,13 @@
+/* Boxes under transforms. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* From 0 to 7. */
+lp_vec3 lp_bounds_corner(lp_bounds bounds, int index);
+
+/* Around the box, once it is transformed. */
+lp_bounds lp_transform_bounds(const lp_transform *transform, lp_bounds bounds);
+
+/* The largest size of any coordinate. */
+double lp_bounds_reach(lp_bounds bounds);

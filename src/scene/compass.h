@@ -1,0 +1,20 @@
+/* Angles, the compass, and frames that stand upright. */
+#pragma once
+
+#include "scene/scene.h"
+
+/* Exact at multiples of 90 degrees. */
+double lp_sine_of_degrees(double degrees);
+double lp_cosine_of_degrees(double degrees);
+
+/* From degrees clockwise from north, and above the horizon. */
+lp_vec3 lp_compass_direction(const lp_scene *scene, double azimuth, double elevation);
+
+/* Of unit vectors, either way along. */
+bool lp_are_parallel(lp_vec3 a, lp_vec3 b);
+
+/* The frame around `z` whose y leans to `up`. */
+lp_frame lp_frame_leaning_to(lp_vec3 up, lp_vec3 z);
+
+/* The same with the scene's up or, if z is vertical, its north. */
+lp_frame lp_standing_frame(const lp_scene *scene, lp_vec3 z);
