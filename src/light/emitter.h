@@ -53,6 +53,7 @@ typedef struct lp_emitter {
     const lp_light_model *model;
     const void *state; /* the model's own */
     lp_emitter_extent extent;
+    size_t number;   /* among the scene's lights; their count for an emissive shape */
     float clearance; /* how far short of the light, along its normal, shadow rays stop */
     bool shadows, visible;
     bool is_surface; /* an emissive shape: sampled by area, which alone is poor close by */

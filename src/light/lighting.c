@@ -46,6 +46,7 @@ static bool add_emissive_shapes(lp_light_workshop *workshop, const lp_scene *sce
     }
     for (size_t i = first; i < set->count; i++) {
         set->emitters[i].shadows = set->emitters[i].is_surface = true;
+        set->emitters[i].number = scene->light_count;
     }
     return true;
 }
@@ -96,7 +97,8 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
     for (const lp_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         lp_light_set *set = &lighting->sets[LIGHT_TYPES[light->type].kind];
         lp_emitter *emitter = &set->emitters[set->count++];
-        *emitter = (lp_emitter){.shadows = light->shadows, .visible = light->visible};
+        *emitter = (lp_emitter){
+            .number = (size_t)(light - scene->lights), .shadows = light->shadows, .visible = light->visible};
         if (!LIGHT_TYPES[light->type].prepare(&workshop, light, emitter)) {
             return false;
         }

@@ -46,6 +46,7 @@ typedef struct lp_vertex_lanes {
 typedef struct lp_shadow_queue {
     int count;
     lp_coherence coherence;
+    size_t light_number; /* in the scene, when all are for one light */
     int packets[LP_BATCH_PACKETS];
     lp_ray_lanes rays[LP_BATCH_PACKETS];
     lp_rgb_lanes light[LP_BATCH_PACKETS];
@@ -53,8 +54,9 @@ typedef struct lp_shadow_queue {
 
 typedef struct lp_batch {
     const lp_world *world;
-    bool is_exact;   /* take every light that is a point and no other, so that nothing is random */
-    bool is_endless; /* a lit path never died out */
+    bool is_exact;         /* take every light that is a point and no other, so that nothing is random */
+    lp_run_detail *detail; /* or null */
+    bool is_endless;       /* a lit path never died out */
     int path_count, packet_count;
     int depth;              /* surfaces before this one */
     lp_rgb_lanes *gathered; /* at this surface, by packet */
@@ -77,6 +79,24 @@ void lp_gather_direct_light(lp_batch *batch) LP_PER_LEVEL(lp_gather_direct_light
 
 /* Adds the lights that a packet of camera rays meets, and returns the lanes that one of them stops. */
 lp_mask lp_show_lights(lp_batch *batch, int packet, lp_mask is_active) LP_PER_LEVEL(lp_show_lights);
+
+/* These two fill in the batch's detail. */
+void lp_note_sights(const lp_batch *batch, int packet, lp_mask is_stopped) LP_PER_LEVEL(lp_note_sights);
+void lp_note_shares(const lp_batch *batch, int packet, size_t row, const lp_rgb_lanes *light, lp_mask is_blocked)
+    LP_PER_LEVEL(lp_note_shares);
+
+/* The sum of a run of any length, from the world's back end. */
+lp_rgb lp_ask_backend(const lp_batch *batch, lp_run run) LP_PER_LEVEL(lp_ask_backend);
+
+LP_INLINE void lp_start_camera_paths(const lp_world *world, lp_ints column, lp_ints row, lp_ints sample,
+                                     lp_path_lanes *paths) {
+    const lp_bits key = lp_derive_key(world->settings.seed + (lp_bits){0}, (lp_bits)(row << 16 | column));
+    paths->sequence = lp_start_sequence(key, sample);
+    const lp_vec2_lanes within = world->scene->image.pixel_filter == LP_FILTER_BOX
+                                     ? lp_draw_pair(paths->sequence, 0)
+                                     : (lp_vec2_lanes){lp_spread(0.5F), lp_spread(0.5F)};
+    lp_shoot_rays(&world->lens, column, row, within, &paths->origin, &paths->direction);
+}
 
 LP_INLINE lp_vec2_lanes lp_draw_at(const lp_batch *batch, int packet, uint32_t dimension) {
     return lp_draw_pair(batch->paths[packet].sequence, (uint32_t)batch->depth * LP_DIMENSIONS_PER_SURFACE + dimension);

@@ -2,17 +2,8 @@
 
 #include <omp.h>
 
-bool lp_hire_crew(const lp_world *world, const lp_control *control, lp_crew *crew, lp_error *error) {
-    *crew = (lp_crew){.world = world, .control = control, .deadline = INFINITY};
-    crew->batches = LP_NEW(&crew->arena, lp_batch, (size_t)world->settings.threads, error);
-    for (int i = 0; crew->batches && i < world->settings.threads; i++) {
-        crew->batches[i].world = world;
-    }
-    return crew->batches != NULL;
-}
-
 bool lp_must_stop(const lp_crew *crew) {
-    return crew->has_failed || (crew->control->interrupt && *crew->control->interrupt) ||
+    return crew->has_failed || lp_is_interrupted(crew->control) ||
            (isfinite(crew->deadline) && omp_get_wtime() > crew->deadline);
 }
 
@@ -21,9 +12,11 @@ void lp_run_tasks(lp_crew *crew, size_t count, lp_task *task, void *context, dou
 #pragma omp parallel num_threads(crew->world->settings.threads)
     {
         const int thread = omp_get_thread_num();
+        lp_batch *batch = &crew->world->batches[thread];
+        batch->is_endless = false;
         for (size_t number = next++; number < count && !lp_must_stop(crew); number = next++) {
-            task(context, &crew->batches[thread], number);
-            if (crew->batches[thread].is_endless) {
+            task(context, batch, number);
+            if (batch->is_endless) {
                 crew->has_failed = true;
             }
             if (thread == 0 && crew->control->report_progress) {
@@ -35,8 +28,7 @@ void lp_run_tasks(lp_crew *crew, size_t count, lp_task *task, void *context, dou
     }
 }
 
-bool lp_dismiss_crew(lp_crew *crew, lp_error *error) {
-    lp_release_arena(&crew->arena);
+bool lp_check_crew(const lp_crew *crew, lp_error *error) {
     return !crew->has_failed ||
            LP_FAIL(error,
                    "light never dies out here, as in a closed room that reflects all of it, so unlimited bounces "

@@ -37,6 +37,10 @@ static void resolve_shadows(lp_batch *batch) {
     for (int i = 0; i < queue->count; i++) {
         lp_rgb_lanes *gathered = &batch->gathered[queue->packets[i]];
         *gathered = lp_add(*gathered, lp_keep3(~lp_is_blocked(&queue->rays[i]), queue->light[i]));
+        if (batch->detail) {
+            lp_note_shares(batch, queue->packets[i], queue->light_number, &queue->light[i],
+                           lp_is_blocked(&queue->rays[i]));
+        }
     }
     queue->count = 0;
 }
@@ -115,6 +119,7 @@ LP_INLINE void shade(const light_pass *pass, int packet, lp_mask lanes, const li
 static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     lp_batch *batch = pass->batch;
     const uint32_t dimension = pass->next_dimension++;
+    batch->shadows.light_number = emitter->number;
     lp_vec2_lanes random = {0};
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_vertex_lanes *vertex = &batch->vertices[packet];

@@ -10,6 +10,8 @@ typedef struct lp_engine {
                    lp_error *error);
     bool (*measure)(const struct lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                     lp_reading readings[], lp_error *error);
+    lp_rgb (*trace_run)(const struct lp_world *world, int thread, const lp_run *run, lp_run_detail *detail);
+    void *(*backend_state)(const struct lp_world *world);
 } lp_engine;
 
 extern const lp_engine lp_engine_baseline, lp_engine_avx2, lp_engine_avx512;

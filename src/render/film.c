@@ -1,7 +1,6 @@
 /* Makes a picture in passes over fixed tiles. Each pixel is summed in one order, whatever the number of threads. */
 #include <omp.h>
 
-#include "render/camera.h"
 #include "render/crew.h"
 
 enum {
@@ -12,7 +11,6 @@ enum {
 
 typedef struct film {
     const lp_world *world;
-    lp_lens lens;
     lp_image *image;
     int tile_side, tiles_across;
     int first_sample, sample_count; /* of this pass */
@@ -54,14 +52,8 @@ static void start_paths(const film *pass, const tile *patch, int first_path, lp_
         lp_to_index((lp_to_floats(number) + 0.5F) * (1 / (float)pass->sample_count), patch->pixel_count);
     lp_floats place[4];
     lp_gather4(patch->pixels, sizeof patch->pixels[0], pixel, place);
-    const lp_ints column = (lp_ints)place[0];
-    const lp_ints row = (lp_ints)place[1];
-    const lp_bits key = lp_derive_key(pass->world->settings.seed + (lp_bits){0}, (lp_bits)(row << 16 | column));
-    paths->sequence = lp_start_sequence(key, pass->first_sample + number - pixel * pass->sample_count);
-    const lp_vec2_lanes within = pass->world->scene->image.pixel_filter == LP_FILTER_BOX
-                                     ? lp_draw_pair(paths->sequence, 0)
-                                     : (lp_vec2_lanes){lp_spread(0.5F), lp_spread(0.5F)};
-    lp_shoot_rays(&pass->lens, column, row, within, &paths->origin, &paths->direction);
+    lp_start_camera_paths(pass->world, (lp_ints)place[0], (lp_ints)place[1],
+                          pass->first_sample + number - pixel * pass->sample_count, paths);
 }
 
 /* The image always holds each pixel's mean so far, so it can be written at any moment. */
@@ -77,25 +69,36 @@ static void develop(const film *pass, const tile *patch) {
     }
 }
 
-static void expose_tile(void *context, lp_batch *batch, size_t number) {
-    film *pass = context;
-    tile patch;
-    list_pixels(pass, (int)number, &patch);
-    const int path_count = patch.pixel_count * pass->sample_count;
+static void follow_paths(const film *pass, lp_batch *batch, tile *patch) {
+    const int path_count = patch->pixel_count * pass->sample_count;
     for (int first = 0; first < path_count && !batch->is_endless; first += LP_BATCH_SIZE) {
         const int count = path_count - first < LP_BATCH_SIZE ? path_count - first : LP_BATCH_SIZE;
         for (int slot = 0; slot < count; slot += LP_LANE_COUNT) {
-            start_paths(pass, &patch, first + slot, &batch->paths[slot / LP_LANE_COUNT]);
+            start_paths(pass, patch, first + slot, &batch->paths[slot / LP_LANE_COUNT]);
         }
         lp_follow_rays(batch, count);
         for (int slot = 0, pixel = first / pass->sample_count; slot < count; pixel++) {
             const int end = (pixel + 1) * pass->sample_count - first;
-            patch.sums[pixel] = lp_add_totals(patch.sums[pixel], batch, slot, end < count ? end : count);
+            patch->sums[pixel] = lp_add_totals(patch->sums[pixel], batch, slot, end < count ? end : count);
             slot = end;
         }
     }
+}
+
+static void expose_tile(void *context, lp_batch *batch, size_t number) {
+    film *pass = context;
+    tile patch;
+    list_pixels(pass, (int)number, &patch);
+    if (pass->world->settings.backend) {
+        for (int i = 0; i < patch.pixel_count; i++) {
+            patch.sums[i] = lp_ask_backend(
+                batch, (lp_run){patch.pixels[i][0], patch.pixels[i][1], NULL, pass->first_sample, pass->sample_count});
+        }
+    } else {
+        follow_paths(pass, batch, &patch);
+    }
     develop(pass, &patch);
-    pass->paths_done += (size_t)path_count;
+    pass->paths_done += (size_t)patch.pixel_count * (size_t)pass->sample_count;
 }
 
 /* The first passes are short, for an early picture. Each ends on a power of two, where the samples are evenest. */
@@ -119,7 +122,7 @@ bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *
                     lp_error *error) {
     const double deadline = omp_get_wtime() + world->settings.time_limit;
     film pass = {.world = world,
-                 .lens = lp_prepare_lens(world->scene, &world->geometry),
+
                  .image = image,
                  .tile_side = LARGEST_TILE_SIDE};
     while (pass.tile_side > 1 && image->width * image->height < FEWEST_TILES * pass.tile_side * pass.tile_side) {
@@ -128,14 +131,13 @@ bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *
     pass.tiles_across = divide_rounding_up(image->width, pass.tile_side);
     const size_t tile_count = (size_t)pass.tiles_across * (size_t)divide_rounding_up(image->height, pass.tile_side);
     const double samples = world->settings.samples;
-    lp_crew crew;
-    const bool is_hired = lp_hire_crew(world, control, &crew, error);
-    for (; is_hired && pass.first_sample < samples && !lp_must_stop(&crew); pass.first_sample += pass.sample_count) {
+    lp_crew crew = lp_hire_crew(world, control);
+    for (; pass.first_sample < samples && !lp_must_stop(&crew); pass.first_sample += pass.sample_count) {
         pass.sample_count = samples_in_pass(&pass);
         lp_run_tasks(&crew, tile_count, expose_tile, &pass, pass.first_sample / samples,
                      (pass.first_sample + pass.sample_count) / samples);
         crew.deadline = deadline; /* only now, so that no pixel is left without a sample */
     }
     *samples_done = (double)pass.paths_done / image->width / image->height;
-    return lp_dismiss_crew(&crew, error) && is_hired && (is_finite(image) || LP_FAIL_OVERFLOW(error));
+    return lp_check_crew(&crew, error) && (is_finite(image) || LP_FAIL_OVERFLOW(error));
 }

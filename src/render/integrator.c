@@ -43,9 +43,12 @@ static void arrive(lp_batch *batch, int packet) {
     const lp_world *world = batch->world;
     lp_vertex_lanes *vertex = &batch->vertices[packet];
     const bool is_sensing = batch->depth == 0 && world->settings.quantity == LP_ILLUMINANCE;
-    vertex->is_active = batch->hits[packet].kind != LP_NOTHING;
-    if (batch->depth == 0 && !is_sensing) {
-        vertex->is_active &= ~lp_show_lights(batch, packet, lanes_in_use(batch, packet));
+    const lp_mask is_stopped = batch->depth == 0 && !is_sensing
+                                   ? lp_show_lights(batch, packet, lanes_in_use(batch, packet))
+                                   : lp_spread_int(0);
+    vertex->is_active = (batch->hits[packet].kind != LP_NOTHING) & ~is_stopped;
+    if (batch->detail) {
+        lp_note_sights(batch, packet, is_stopped);
     }
     if (!lp_any(vertex->is_active)) {
         return;

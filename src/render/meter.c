@@ -45,6 +45,15 @@ static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor
     return placed;
 }
 
+static lp_rgb ask_backend(const lp_batch *batch, const placed_sensor *sensor, uint32_t key, int first, int count) {
+    const lp_geometry *geometry = &batch->world->geometry;
+    const double metres = 1 / geometry->units_per_metre;
+    const lp_run_sensor in_scene = {lp_vec3_add_scaled(geometry->origin, lp_widen(sensor->position), metres),
+                                    lp_vec3_normalize(lp_widen(sensor->direction)),
+                                    lp_vec3_scale(lp_widen(sensor->through), metres), key};
+    return lp_ask_backend(batch, (lp_run){.sensor = &in_scene, .first_sample = first, .sample_count = count});
+}
+
 static void follow(lp_batch *batch, int count) {
     (batch->world->settings.quantity == LP_ILLUMINANCE ? lp_follow_sensors : lp_follow_rays)(batch, count);
 }
@@ -90,6 +99,26 @@ static void read_exactly(void *context, lp_batch *batch, size_t number) {
     }
 }
 
+static void read_once_from_backend(void *context, lp_batch *batch, size_t number) {
+    const meter *work = context;
+    const placed_sensor sensor = place_sensor(work->world, &work->sensors[number]);
+    work->readings[number] = (lp_reading){.value = ask_backend(batch, &sensor, 0, 0, 1), .samples = 1};
+}
+
+static lp_rgb sample_sensor(lp_batch *batch, const placed_sensor *sensor, lp_bits key, int first, int count) {
+    if (batch->world->settings.backend) {
+        return ask_backend(batch, sensor, key[0], first, count);
+    }
+    for (int packet = 0; packet * LP_LANE_COUNT < count; packet++) {
+        batch->paths[packet].sequence = lp_start_sequence(key, first + packet * LP_LANE_COUNT + lp_lane_numbers());
+        batch->paths[packet].origin = lp_spread3(sensor->position);
+        batch->paths[packet].direction = lp_spread3(sensor->direction);
+        batch->vertices[packet].through = lp_spread3(sensor->through);
+    }
+    follow(batch, count);
+    return lp_add_totals((lp_rgb){0}, batch, 0, count);
+}
+
 static void run_scramble(void *context, lp_batch *batch, size_t number) {
     const meter *work = context;
     sensor_job *job = &work->jobs[number / LP_SCRAMBLE_COUNT];
@@ -101,14 +130,7 @@ static void run_scramble(void *context, lp_batch *batch, size_t number) {
     lp_rgb sum = {0};
     for (int first = 0; first < samples && !batch->is_endless && !lp_must_stop(&work->crew); first += LP_BATCH_SIZE) {
         const int count = samples - first < LP_BATCH_SIZE ? samples - first : LP_BATCH_SIZE;
-        for (int packet = 0; packet * LP_LANE_COUNT < count; packet++) {
-            batch->paths[packet].sequence = lp_start_sequence(key, first + packet * LP_LANE_COUNT + lp_lane_numbers());
-            batch->paths[packet].origin = lp_spread3(job->sensor.position);
-            batch->paths[packet].direction = lp_spread3(job->sensor.direction);
-            batch->vertices[packet].through = lp_spread3(job->sensor.through);
-        }
-        follow(batch, count);
-        sum = lp_add_totals(sum, batch, 0, count);
+        sum = lp_rgb_add(sum, sample_sensor(batch, &job->sensor, key, first, count));
     }
     job->means[scramble] = lp_rgb_scale(sum, 1.0 / job->round.samples_each);
 }
@@ -143,30 +165,38 @@ static void read_in_rounds(meter *work) {
     }
 }
 
+static void read_all(meter *work) {
+    const lp_world *world = work->world;
+    const bool is_noiseless = is_direct_only(world) && has_only_points(&world->lighting);
+    if (is_noiseless && world->settings.backend) {
+        lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
+    } else if (is_noiseless || work->obstacles) {
+        lp_run_tasks(&work->crew, (work->count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, work, 0, 1);
+    }
+    read_in_rounds(work);
+}
+
 bool lp_take_readings(const lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                       lp_reading readings[], lp_error *error) {
-    meter work = {.world = world, .sensors = sensors, .count = count, .readings = readings};
     memset(readings, 0, count * sizeof *readings);
+    lp_arena arena = {0};
     lp_box_tree obstacles = {0};
-    work.obstacles = can_cast_beams(world, count) ? &obstacles : NULL;
-    const bool is_hired = lp_hire_crew(world, control, &work.crew, error) &&
-                          (work.jobs = LP_NEW(&work.crew.arena, sensor_job, SENSORS_PER_BLOCK, error)) &&
-                          (!work.obstacles || lp_build_box_tree(&world->tracer, &obstacles, error));
-    if (is_hired) {
-        if (work.obstacles || (is_direct_only(world) && has_only_points(&world->lighting))) {
-            lp_run_tasks(&work.crew, (count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, &work, 0, 1);
-        }
-        read_in_rounds(&work);
+    meter work = {.world = world,
+                  .crew = lp_hire_crew(world, control),
+                  .sensors = sensors,
+                  .count = count,
+                  .readings = readings,
+                  .obstacles = can_cast_beams(world, count) ? &obstacles : NULL,
+                  .jobs = LP_NEW(&arena, sensor_job, SENSORS_PER_BLOCK, error)};
+    const bool is_ready = work.jobs && (!work.obstacles || lp_build_box_tree(&world->tracer, &obstacles, error));
+    if (is_ready) {
+        read_all(&work);
     }
     lp_release_box_tree(&obstacles);
-    const bool is_cut_short = lp_must_stop(&work.crew);
-    if (!lp_dismiss_crew(&work.crew, error) || !is_hired) {
-        return false;
+    lp_release_arena(&arena);
+    bool is_finite = true;
+    for (size_t i = 0; i < count; i++) {
+        is_finite &= isfinite(lp_luminance(readings[i].value)) != 0;
     }
-    for (size_t i = 0; i < count && !is_cut_short; i++) {
-        if (!isfinite(lp_luminance(readings[i].value))) {
-            return LP_FAIL_OVERFLOW(error);
-        }
-    }
-    return true;
+    return is_ready && lp_check_crew(&work.crew, error) && (is_finite || LP_FAIL_OVERFLOW(error));
 }

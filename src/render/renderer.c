@@ -39,8 +39,14 @@ bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_r
     if (settings->cpu_level > lp_best_cpu_level()) {
         return LP_FAIL(error, "this CPU lacks the instructions of that level");
     }
-    renderer->engine = ENGINES[settings->cpu_level];
-    return renderer->engine->create(scene, settings, &renderer->world, error);
+    lp_settings used = *settings;
+    if (used.backend) {
+        used.cpu_level = LP_CPU_BASELINE;
+        used.estimator = LP_PLAIN;
+        used.bounces = 0;
+    }
+    renderer->engine = ENGINES[used.cpu_level];
+    return renderer->engine->create(scene, &used, &renderer->world, error);
 }
 
 void lp_release_renderer(lp_renderer *renderer) {
@@ -58,4 +64,12 @@ bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image 
 bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
                 lp_reading readings[], lp_error *error) {
     return renderer->engine->measure(renderer->world, control, sensors, count, readings, error);
+}
+
+lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail) {
+    return renderer->engine->trace_run(renderer->world, thread, run, detail);
+}
+
+void *lp_backend_state(const lp_renderer *renderer) {
+    return renderer->engine->backend_state(renderer->world);
 }

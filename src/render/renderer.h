@@ -3,7 +3,7 @@
 
 #include <stdatomic.h>
 
-#include "scene/scene.h"
+#include "render/backend.h"
 #include "scene/sensors.h"
 
 typedef enum lp_cpu_level {
@@ -23,6 +23,7 @@ typedef enum lp_estimator {
 } lp_estimator;
 
 typedef struct lp_settings {
+    const lp_backend *backend; /* null for the reference. Any other computes direct light only */
     lp_cpu_level cpu_level;
     int threads;
     lp_estimator estimator;
@@ -40,6 +41,10 @@ typedef struct lp_control {
     void (*report_progress)(void *context, double share_done); /* called often, on the caller's own thread */
     void *context;
 } lp_control;
+
+static inline bool lp_is_interrupted(const lp_control *control) {
+    return control->interrupt && *control->interrupt;
+}
 
 typedef struct lp_reading {
     lp_rgb value;
@@ -70,3 +75,10 @@ bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image 
 /* The readings are unfinished if the work was interrupted. */
 bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
                 lp_reading readings[], lp_error *error);
+
+/* Samples of one pixel, light by light, from a back end or from the plain estimator without bounces. Threads may call
+ * this at once, each with its own number below the settings' count. Returns the samples' sum. */
+lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail);
+
+/* What its functions take. */
+void *lp_backend_state(const lp_renderer *renderer);

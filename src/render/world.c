@@ -1,5 +1,4 @@
-#include "render/world.h"
-
+#include "render/batch.h"
 #include "render/engine.h"
 
 /* Illuminance is pi times the luminance of this surface. */
@@ -40,7 +39,16 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
         world->glints = lp_find_glints(&world->geometry, world->materials, &world->lighting);
         world->glints.count = is_plain ? 0 : world->glints.count;
     }
-    return true;
+    world->lens = lp_prepare_lens(scene, &world->geometry);
+    world->batches = LP_NEW(&world->arena, lp_batch, (size_t)settings->threads, error);
+    for (int i = 0; world->batches && i < settings->threads; i++) {
+        world->batches[i].world = world;
+    }
+    return world->batches && (!settings->backend || settings->backend->create(world, &world->backend_state, error));
+}
+
+static void *backend_state(const lp_world *world) {
+    return world->backend_state;
 }
 
 static void release(lp_world *world) {
@@ -49,4 +57,5 @@ static void release(lp_world *world) {
     lp_release_arena(&arena);
 }
 
-const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {create, release, lp_expose_film, lp_take_readings};
+const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {create,           release,      lp_expose_film,
+                                                              lp_take_readings, lp_probe_run, backend_state};

@@ -1,8 +1,9 @@
-/* A prepared scene: all that paths need, read by every thread and changed by none. */
+/* A prepared scene: all that paths need. */
 #pragma once
 
 #include "light/lighting.h"
 #include "render/glints.h"
+#include "render/lens.h"
 #include "render/renderer.h"
 
 typedef struct lp_world {
@@ -16,13 +17,18 @@ typedef struct lp_world {
     bool has_reflector; /* some shape is not black */
     lp_lighting lighting;
     lp_glints glints;
+    lp_lens lens;
+    struct lp_batch *batches; /* a workspace for each thread */
+    void *backend_state;
 } lp_world;
 
 /* Fails if unlimited bounces might add up to no finite answer. */
 bool lp_check_gain(const lp_world *world, lp_error *error) LP_PER_LEVEL(lp_check_gain);
 
-/* See lp_render and lp_measure. */
+/* See lp_render, lp_measure and lp_trace_run. */
 bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *image, double *samples_done,
                     lp_error *error) LP_PER_LEVEL(lp_expose_film);
 bool lp_take_readings(const lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                       lp_reading readings[], lp_error *error) LP_PER_LEVEL(lp_take_readings);
+lp_rgb lp_probe_run(const lp_world *world, int thread, const lp_run *run, lp_run_detail *detail)
+    LP_PER_LEVEL(lp_probe_run);
