@@ -102,7 +102,13 @@ def screen() -> Array:
     """Overlapping waves, each glowing along its crest."""
     x, y = grid(384, 216)
     picture = gradient(y + 0.25 * x, [(0, "0a1454"), (0.5, "3a3cc8"), (1, "b060e0")])
-    waves = [("ff8ad8", "5428c0"), ("7ab8ff", "1838b8"), ("50e4ff", "0a50b8"), ("b0fff0", "0884b8"), ("40c8f0", "062c80")]
+    waves = [
+        ("ff8ad8", "5428c0"),
+        ("7ab8ff", "1838b8"),
+        ("50e4ff", "0a50b8"),
+        ("b0fff0", "0884b8"),
+        ("40c8f0", "062c80"),
+    ]
     for index, (crest, trough) in enumerate(waves):
         depth = y - (0.27 + 0.14 * index + 0.12 * np.sin(5.2 * x + 1.15 * index) + 0.04 * np.sin(10 * x - 2 * index))
         picture = mix(picture, gradient(depth, [(0, crest), (0.24, trough)]), step(depth, 0, 0.004))
@@ -112,7 +118,7 @@ def screen() -> Array:
 def bars() -> Array:
     """Colour bars, with a notch at the top left that shows which way round they are."""
     x, y = grid(16, 12)
-    picture = gradient(np.floor(4 * x), [(0, "ff2814"), (1, "f0a010"), (2, "10b048"), (3, "1848ff")])
+    picture = gradient(np.floor(4 * x), [(0, "ff0808"), (1, "c09004"), (2, "04e00c"), (3, "0828ff")])
     picture[(x < 0.125) & (y < 0.17)] = 255
     return picture
 
