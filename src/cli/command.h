@@ -13,6 +13,11 @@ enum {
     LP_MOST_OUTPUTS = 16
 };
 
+typedef enum lp_backend_choice {
+    LP_BACKEND_REFERENCE,
+    LP_BACKEND_SATURN
+} lp_backend_choice;
+
 /* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
 typedef struct lp_arguments {
     const char *files[2];
@@ -48,7 +53,8 @@ extern const lp_command lp_render_command, lp_measure_command;
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);
 void lp_print_help(const lp_command *command);
 
-/* Puts what the command line gives in place of the defaults. */
-lp_settings lp_apply_arguments(const lp_arguments *arguments, lp_settings defaults);
+/* Fails if an output is one of the inputs, under any name. An input may be null. */
+bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],
+                             size_t input_count, lp_error *error);
 
 extern const char *const LP_CPU_LEVEL_NAMES[3];

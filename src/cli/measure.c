@@ -5,6 +5,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "cli/tracing.h"
 
 enum {
     DEFAULT_MOST_SAMPLES = 1 << 24,
@@ -55,7 +56,13 @@ static void warn_of_shortfall(const lp_reading readings[], size_t count, const l
 
 static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     const char *points = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
-    if (!lp_load_scene(arguments->files[0], scene, error)) {
+    if (!lp_open_scene(arguments, scene, error)) {
+        return false;
+    }
+    lp_settings settings = lp_default_settings(scene);
+    settings.quantity = LP_ILLUMINANCE;
+    settings.samples = DEFAULT_MOST_SAMPLES;
+    if (!lp_apply_arguments(arguments, &settings, error)) {
         return false;
     }
     if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
@@ -68,10 +75,6 @@ static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena,
         !(readings = LP_NEW(arena, lp_reading, count, error))) {
         return false;
     }
-    lp_settings defaults = lp_default_settings(scene);
-    defaults.quantity = LP_ILLUMINANCE;
-    defaults.samples = DEFAULT_MOST_SAMPLES;
-    const lp_settings settings = lp_apply_arguments(arguments, defaults);
     lp_renderer renderer;
     bool is_done = lp_create_renderer(scene, &settings, &renderer, error);
     if (is_done) {
@@ -79,6 +82,7 @@ static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena,
         const lp_control control = lp_begin_work(&progress, INFINITY, arguments->quiet);
         is_done = lp_measure(&renderer, &control, sensors, count, readings, error);
         lp_end_work(&progress);
+        lp_check_overflows(&renderer, &settings, error);
     }
     lp_release_renderer(&renderer);
     if (is_done && !lp_was_interrupted()) {

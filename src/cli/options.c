@@ -8,7 +8,7 @@
 
 const char *const LP_CPU_LEVEL_NAMES[3] = {
     [LP_CPU_BASELINE] = "baseline", [LP_CPU_AVX2] = "avx2", [LP_CPU_AVX512] = "avx512"};
-static const char *const BACKEND_NAMES[] = {"reference"};
+static const char *const BACKEND_NAMES[] = {[LP_BACKEND_REFERENCE] = "reference", [LP_BACKEND_SATURN] = "saturn"};
 static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
 static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
 
@@ -57,8 +57,8 @@ static const option_entry OPTIONS[] = {
      LP_MAX_BOUNCES},
     {"seed", 0, LP_TRACING_OPTIONS, "N", "another seed gives independent noise", WHOLE_NUMBER, AT(seed), 0, UINT32_MAX},
     {"threads", 0, LP_TRACING_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads), 1, 1024},
-    {"backend", 0, LP_TRACING_OPTIONS, "NAME", "who computes the light: reference", WORD, AT(backend),
-     ONE_OF(BACKEND_NAMES)},
+    {"backend", 0, LP_TRACING_OPTIONS, "NAME", "reference (default), or saturn: direct light in fixed point", WORD,
+     AT(backend), ONE_OF(BACKEND_NAMES)},
     {"estimator", 0, LP_TRACING_OPTIONS, "NAME", "tuned (default), or plain as a slow cross-check", WORD, AT(estimator),
      ONE_OF(ESTIMATOR_NAMES)},
     {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline, avx2 or avx512; default: the best there is", WORD, AT(cpu_level),
@@ -142,7 +142,7 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
             by_code[code] = &OPTIONS[i];
         }
     }
-    *arguments = (lp_arguments){.quantity = -1, .cpu_level = -1, .bounces = -1, .seed = -1};
+    *arguments = (lp_arguments){.backend = -1, .quantity = -1, .cpu_level = -1, .bounces = -1, .seed = -1};
     const char *letters = by_code['o'] ? ":hqo:" : ":hq";
     for (int code; (code = getopt_long(count, words, letters, known, NULL)) != -1;) {
         const option_entry *option = by_code[code];
@@ -179,16 +179,14 @@ void lp_print_help(const lp_command *command) {
     printf("\nexamples:\n%s", command->examples);
 }
 
-lp_settings lp_apply_arguments(const lp_arguments *arguments, lp_settings defaults) {
-    return (lp_settings){
-        .cpu_level = arguments->cpu_level < 0 ? defaults.cpu_level : (lp_cpu_level)arguments->cpu_level,
-        .threads = arguments->threads > 0 ? (int)arguments->threads : defaults.threads,
-        .estimator = (lp_estimator)arguments->estimator,
-        .quantity = arguments->quantity < 0 ? defaults.quantity : (lp_quantity)arguments->quantity,
-        .samples = arguments->samples > 0 ? (int)arguments->samples : defaults.samples,
-        .bounces = arguments->bounces < 0 ? defaults.bounces : (int)arguments->bounces,
-        .seed = arguments->seed < 0 ? defaults.seed : (uint32_t)arguments->seed,
-        .precision = arguments->precision > 0 ? arguments->precision : defaults.precision,
-        .time_limit = arguments->time_limit > 0 ? arguments->time_limit : defaults.time_limit,
-    };
+bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],
+                             size_t input_count, lp_error *error) {
+    for (size_t i = 0; i < output_count; i++) {
+        for (size_t j = 0; j < input_count; j++) {
+            if (inputs[j] && lp_is_same_file(outputs[i], inputs[j])) {
+                return LP_FAIL(error, "%s: this command reads this file; choose another output", outputs[i]);
+            }
+        }
+    }
+    return true;
 }

@@ -3,6 +3,7 @@
 
 #include "cli/command.h"
 #include "cli/terminal.h"
+#include "cli/tracing.h"
 #include "image/write.h"
 
 typedef struct output_files {
@@ -28,17 +29,6 @@ static bool plan_outputs(const lp_arguments *arguments, output_files *outputs, l
     }
     return outputs->has_png || !arguments->false_color ||
            LP_FAIL(error, "--false-color needs a .png output; the other formats hold the values themselves");
-}
-
-static bool check_inputs_survive(const output_files *outputs, const lp_scene *scene, lp_error *error) {
-    for (size_t i = 0; i < outputs->count; i++) {
-        for (size_t file = 0; file < scene->file_count; file++) {
-            if (lp_is_same_file(outputs->paths[i], scene->files[file])) {
-                return LP_FAIL(error, "%s: the scene reads this file; choose another output", outputs->paths[i]);
-            }
-        }
-    }
-    return true;
 }
 
 static bool name_as_partial(lp_arena *arena, output_files *outputs, lp_error *error) {
@@ -79,6 +69,7 @@ static bool expose(const lp_scene *scene, const lp_settings *settings, bool is_q
         const lp_control control = lp_begin_work(&progress, settings->time_limit, is_quiet);
         is_done = lp_render(&renderer, &control, &result->image, &result->samples, error);
         result->seconds = lp_end_work(&progress);
+        lp_check_overflows(&renderer, settings, error);
     }
     lp_release_renderer(&renderer);
     return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
@@ -102,30 +93,23 @@ static void report(const output_files *outputs, const exposure *result, const lp
 
 static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     output_files outputs;
-    if (!plan_outputs(arguments, &outputs, error) || !lp_load_scene(arguments->files[0], scene, error) ||
-        !check_inputs_survive(&outputs, scene, error)) {
+    if (!plan_outputs(arguments, &outputs, error) || !lp_open_scene(arguments, scene, error) ||
+        !lp_check_inputs_survive(outputs.paths, outputs.count, scene->files, scene->file_count, error)) {
         return false;
     }
-    if (arguments->width) {
-        scene->image.width = arguments->width;
-        scene->image.height = arguments->height;
-    }
-    const lp_settings settings = lp_apply_arguments(arguments, lp_default_settings(scene));
+    lp_settings settings = lp_default_settings(scene);
     exposure result;
-    if (!lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
+    if (!lp_apply_arguments(arguments, &settings, error) ||
+        !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
         !expose(scene, &settings, arguments->quiet, &result, error) ||
         (lp_was_interrupted() && !name_as_partial(arena, &outputs, error))) {
         return false;
     }
-    const double white = arguments->white > 0 ? arguments->white : scene->image.white;
-    const lp_display display = {.white = white > 0 || !outputs.has_png ? white : lp_choose_white(&result.image),
-                                .tone_map = scene->image.tone_map,
-                                .false_color = arguments->false_color,
-                                .unit = settings.quantity == LP_ILLUMINANCE ? "lux" : "cd/m2"};
+    const lp_display display = lp_choose_display(arguments, scene, &settings, outputs.has_png ? &result.image : NULL);
     if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
         return false;
     }
-    report(&outputs, &result, &settings, &display, white == 0);
+    report(&outputs, &result, &settings, &display, scene->image.white == 0);
     return true;
 }
 
@@ -136,7 +120,8 @@ const lp_command lp_render_command = {
     .details = "EXR and PFM hold cd/m2 or lux. Ctrl-C writes the picture so far to NAME.partial.EXT.",
     .examples = "  lightproof render room.json -o room.png -o room.exr\n"
                 "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
-                "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n",
+                "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n"
+                "  lightproof render room.json -o fixed.png --backend saturn\n",
     .most_files = 1,
     .option_groups = LP_TRACING_OPTIONS | LP_PICTURE_OPTIONS,
     .run = run,

@@ -1,0 +1,74 @@
+#include "cli/tracing.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "backend/saturn.h"
+
+#pragma weak lp_saturn_backend
+static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL, [LP_BACKEND_SATURN] = &lp_saturn_backend};
+
+bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
+    if (!lp_load_scene(arguments->files[0], scene, error)) {
+        return false;
+    }
+    if (arguments->width) {
+        scene->image.width = arguments->width;
+        scene->image.height = arguments->height;
+    }
+    if (arguments->white > 0) {
+        scene->image.white = arguments->white;
+    }
+    return true;
+}
+
+bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp_error *error) {
+    const lp_settings defaults = *settings;
+    *settings = (lp_settings){
+        .backend = arguments->backend < 0 ? defaults.backend : BACKENDS[arguments->backend],
+        .cpu_level = arguments->cpu_level < 0 ? defaults.cpu_level : (lp_cpu_level)arguments->cpu_level,
+        .threads = arguments->threads > 0 ? (int)arguments->threads : defaults.threads,
+        .estimator = (lp_estimator)arguments->estimator,
+        .quantity = arguments->quantity < 0 ? defaults.quantity : (lp_quantity)arguments->quantity,
+        .samples = arguments->samples > 0 ? (int)arguments->samples : defaults.samples,
+        .bounces = arguments->bounces < 0 ? defaults.bounces : (int)arguments->bounces,
+        .seed = arguments->seed < 0 ? defaults.seed : (uint32_t)arguments->seed,
+        .precision = arguments->precision > 0 ? arguments->precision : defaults.precision,
+        .time_limit = arguments->time_limit > 0 ? arguments->time_limit : defaults.time_limit,
+    };
+    if (!settings->backend) {
+        return true;
+    }
+    if (arguments->bounces > 0) {
+        return LP_FAIL(error, "--bounces: the %s back end computes direct light only; leave it out, or give 0",
+                       settings->backend->name);
+    }
+    settings->bounces = 0;
+    fprintf(stderr, "lightproof: note: the %s back end computes direct light only\n", settings->backend->name);
+    return true;
+}
+
+lp_display lp_choose_display(const lp_arguments *arguments, const lp_scene *scene, const lp_settings *settings,
+                             const lp_image *picture) {
+    return (lp_display){.white = scene->image.white > 0 || !picture ? scene->image.white : lp_choose_white(picture),
+                        .tone_map = scene->image.tone_map,
+                        .false_color = arguments->false_color,
+                        .unit = settings->quantity == LP_ILLUMINANCE ? "lux" : "cd/m2"};
+}
+
+void lp_warn_of_overflows(const lp_backend *backend, const lp_backend_status *status, lp_error *error) {
+    for (const lp_overflow *kind = status->overflows; kind < status->overflows + status->overflow_kind_count; kind++) {
+        if (kind->count > 0) {
+            lp_warn(error, "%s: overflow in %s: %" PRIu64 " %s saturated", backend->name, kind->operation, kind->count,
+                    kind->count == 1 ? "result" : "results");
+        }
+    }
+}
+
+void lp_check_overflows(const lp_renderer *renderer, const lp_settings *settings, lp_error *error) {
+    if (settings->backend) {
+        lp_backend_status status;
+        settings->backend->get_status(lp_backend_state(renderer), &status);
+        lp_warn_of_overflows(settings->backend, &status, error);
+    }
+}
