@@ -1,4 +1,4 @@
-add_library(lp_test_support STATIC support/support.c)
+add_library(lp_test_support STATIC support/support.c support/statistics.c)
 target_include_directories(lp_test_support PUBLIC .)
 target_link_libraries(lp_test_support PUBLIC lp_base PkgConfig::cmocka)
 
@@ -10,13 +10,33 @@ function(add_test_programs folder library)
     string(JOIN _ target ${folder} ${name} ${ARGN})
     add_executable(${target} ${source})
     target_link_libraries(${target} ${library} lp_test_support)
+    add_test(NAME ${target} COMMAND ${target})
     if(ARGN)
       use_cpu_level(${target} ${ARGN})
+      set_tests_properties(${target} PROPERTIES SKIP_RETURN_CODE 77)
     endif()
-    add_test(NAME ${target} COMMAND ${target})
   endforeach()
 endfunction()
 
 foreach(folder base image photometry scene)
   add_test_programs(${folder} lp_${folder})
+endforeach()
+
+add_library(lp_test_engine STATIC support/oracles.c support/trial.c)
+target_link_libraries(lp_test_engine PUBLIC lp_engine lp_test_support)
+add_test_programs(render lp_test_engine)
+
+foreach(level ${cpu_levels})
+  # Without the level's flags, since it must run on any CPU.
+  add_library(lp_test_level_${level} OBJECT support/level.c)
+  target_compile_definitions(lp_test_level_${level} PRIVATE LP_LEVEL_NAME="${level}")
+  target_link_libraries(lp_test_level_${level} PRIVATE lp_test_engine)
+
+  add_library(lp_test_lanes_${level} STATIC support/sampler.c)
+  use_cpu_level(lp_test_lanes_${level} ${level})
+  target_link_libraries(lp_test_lanes_${level} PUBLIC lp_test_engine)
+
+  foreach(folder lanes trace material light)
+    add_test_programs(${folder} "lp_test_level_${level};lp_test_lanes_${level}" ${level})
+  endforeach()
 endforeach()

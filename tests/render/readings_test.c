@@ -1,0 +1,204 @@
+/* Error bars are honest, and readings take the samples that they need. */
+#include "render/scenery.h"
+
+enum {
+    SEEDS = 100
+};
+
+/* Of Student's t with 31 degrees of freedom. */
+static const double WITHIN_ONE_ERROR = 0.675;
+static const double WITHIN_TWO_ERRORS = 0.946;
+
+/* Too few within two errors means false confidence, and too many within one means padding. */
+static void check_error_bars(trial setup, lp_sensor sensor, double expected) {
+    int within_one = 0;
+    int within_two = 0;
+    double sum = 0;
+    double squares = 0;
+    setup.settings.seed += SEEDS * trial_level; /* the same seeds would only repeat the last level's luck */
+    for (int i = 0; i < SEEDS; i++) {
+        setup.settings.seed++;
+        const lp_reading reading = illuminance_at(&setup, sensor.position, sensor.direction);
+        const double deviation = lp_luminance(reading.value) - expected;
+        assert_true(reading.samples >= 16384 && reading.standard_error > 0);
+        within_one += fabs(deviation) <= reading.standard_error;
+        within_two += fabs(deviation) <= 2 * reading.standard_error;
+        sum += deviation;
+        squares += deviation * deviation;
+    }
+    require(binomial_chance(within_one, SEEDS, WITHIN_ONE_ERROR) > SIGNIFICANCE &&
+                binomial_chance(within_two, SEEDS, WITHIN_TWO_ERRORS) > SIGNIFICANCE,
+            "of %d readings, %d are within one error and %d within two", SEEDS, within_one, within_two);
+    const double bias = sum / SEEDS;
+    const double noise = sqrt((squares / SEEDS - bias * bias) / (SEEDS - 1));
+    require(fabs(bias) <= ERRORS_ALLOWED * noise + 1e-6 * expected, "%.9g is off by %.3g, with noise of %.3g", expected,
+            bias, noise);
+}
+
+#define PANEL "{'type': 'rect', 'position': [0, 1, 0], 'width': 2, 'height': 1, 'luminance': 5}"
+#define AWNING "{'type': 'polygon', 'points': [[-9, 10, -9], [0, 10, -9], [0, 10, 9], [-9, 10, 9]]}"
+#define SUN "{'type': 'sun', 'illuminance': 1, 'to_sun': [0, 1, 0]}"
+
+static const polygon PANEL_OUTLINE = {4, {{-1, 1, -0.5}, {1, 1, -0.5}, {1, 1, 0.5}, {-1, 1, 0.5}}};
+
+/* Where the awning's edge is `offset` radii past the middle of the sun. */
+static lp_sensor in_penumbra(double offset) {
+    return (lp_sensor){{-offset * 10 * tan(lp_radians(0.265)), 0, 0}, {0, 1, 0}};
+}
+
+TEST(error_bars_cover_an_area_light) {
+    const lp_sensor sensor = {{0.2, 0, 0.3}, {1, 0.3, 0}};
+    check_error_bars(set_up("{'lights': [" PANEL "]}"), sensor,
+                     5 * polygon_illuminance(PANEL_OUTLINE, sensor.position, sensor.direction));
+}
+
+TEST(error_bars_cover_a_penumbra) {
+    trial setup = set_up("{'render': {'bounces': 0}, 'shapes': [" AWNING "], 'lights': [" SUN "]}");
+    setup.settings.precision = 0.005;
+    check_error_bars(setup, in_penumbra(0.7), disc_share_beyond(0.7));
+}
+
+TEST(error_bars_cover_bounces) {
+    trial setup = set_up("{'shapes': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 1}],"
+                         "'lights': [{'type': 'omni', 'position': [0, 0.5, 0], 'intensity': 1}]}");
+    setup.settings.precision = 0.01;
+    check_error_bars(setup, (lp_sensor){{0, -1, 0}, {0, 1, 0}}, 1 / 2.25 + 1);
+}
+
+/* A sensor that faces an endless floor gets what the floor gets, times its albedo. Half of that is the sun's image. */
+static trial set_up_polished_floor(double *expected) {
+    *expected = 0.6 * glossy_albedo((glossy_model){0.05, 0, 0.03}, 0.6);
+    return set_up("{'materials': {'m': {'type': 'glossy', 'color': [0.05, 0.05, 0.05], 'roughness': 0.03}},"
+                  "'shapes': [{" FLOOR(1e4) ", 'material': 'm'}],"
+                                            "'lights': [{'type': 'sun', 'illuminance': 1, 'to_sun': [4, 3, 0]}]}");
+}
+
+TEST(error_bars_cover_the_sun_off_a_polished_floor) {
+    double expected;
+    trial setup = set_up_polished_floor(&expected);
+    assert_grey(illuminance_at(&setup, UP, DOWN), expected);
+    setup.settings.samples = 16384;
+    check_error_bars(setup, (lp_sensor){UP, DOWN}, expected);
+}
+
+/* Without aiming, one bounce in 70,000 finds the image. */
+TEST(a_rare_bright_path_is_waited_for_or_else_admitted) {
+    double expected;
+    trial setup = set_up_polished_floor(&expected);
+    setup.settings.estimator = LP_PLAIN;
+    setup.settings.precision = 0.5;
+    const lp_reading reading = illuminance_at(&setup, UP, DOWN);
+    assert_true(reading.samples > 500000 && !reading.is_undersampled);
+    assert_near(reading.value.g, expected, ERRORS_ALLOWED * reading.standard_error);
+    setup.settings.samples = 65536;
+    assert_true(illuminance_at(&setup, UP, DOWN).is_undersampled);
+}
+
+TEST(noise_takes_enough_samples_and_no_more_than_allowed) {
+    trial setup = set_up("{'render': {'bounces': 0}, 'shapes': [" AWNING "], 'lights': [" SUN "]}");
+    const lp_vec3 position = in_penumbra(0.5).position;
+    setup.settings.precision = 0.5;
+    lp_reading reading = illuminance_at(&setup, position, UP);
+    assert_true(reading.samples >= 16384 && reading.samples < 65536 && !reading.is_undersampled);
+    setup.settings.precision = 5e-4;
+    assert_true(illuminance_at(&setup, position, UP).precision < 1.5 * 5e-4);
+    setup.settings.precision = 1e-6;
+    const int limits[] = {1, 31, 1000, 50000};
+    for (size_t i = 0; i < LP_COUNT_OF(limits); i++) {
+        setup.settings.samples = limits[i];
+        reading = illuminance_at(&setup, position, UP);
+        assert_in_range(reading.samples, (limits[i] + 1) / 2, limits[i]);
+        assert_true(reading.is_undersampled == (limits[i] < 16384));
+    }
+}
+
+TEST(one_sample_does_where_nothing_is_random) {
+    const char *lights = UNIT_SUN("[0, 1, 0]");
+    double expected = LP_PI;
+    for (int i = 1; i <= 100; i++) { /* more than a picture would take one by one */
+        lights = text_of("%s, {'type': 'omni', 'position': [%d, 2, 0], 'intensity': %d}", lights, i, i);
+        expected += i * point_illuminance(VEC(i, 2, 0), ORIGIN, UP);
+    }
+    const char *settings[] = {"'version': 1", "'render': {'bounces': 0}, 'shapes': [{" FLOOR(1) "}]"};
+    for (size_t i = 0; i < LP_COUNT_OF(settings); i++) {
+        const trial setup = set_up("{%s, 'lights': [%s]}", settings[i], lights);
+        const lp_reading reading = illuminance_at(&setup, ORIGIN, UP);
+        assert_grey(reading, expected);
+        assert_true(reading.samples == 1 && reading.standard_error == 0 && !reading.is_undersampled);
+    }
+}
+
+/* So many sensors get their direct light in closed form. */
+enum {
+    CROWD = 4096
+};
+
+static lp_sensor crowd[CROWD];
+static lp_reading crowd_readings[CROWD];
+
+static void read_crowd(trial setup) {
+    setup.settings.quantity = LP_ILLUMINANCE;
+    setup.settings.bounces = 0;
+    setup.settings.samples = 64;
+    read_sensors(&setup, crowd, CROWD, crowd_readings);
+}
+
+static void assert_exact(lp_reading reading, double expected, double rounding) {
+    assert_int_equal(reading.samples, 1);
+    assert_near(reading.value.g, expected, rounding);
+}
+
+TEST(a_crowd_of_sensors_gets_a_shadowed_panel_exactly) {
+    uint64_t seed = 1;
+    for (int i = 0; i < CROWD; i++) {
+        const lp_vec3 place = random_direction(&seed);
+        crowd[i] = (lp_sensor){{2 * place.x, 0.3 * place.y, 2 * place.z}, random_direction(&seed)};
+    }
+    const char *panels[] = {
+        "], 'lights': [" PANEL,
+        ", {'type': 'polygon', 'points': [[-1, 1, -0.5], [1, 1, -0.5], [1, 1, 0.5], [-1, 1, 0.5]], 'material': 'm'}"};
+    for (size_t kind = 0; kind < LP_COUNT_OF(panels); kind++) {
+        read_crowd(set_up("{'materials': {'m': {'type': 'emissive', 'luminance': 5}}, 'shapes': [{'type': 'polygon',"
+                          "'points': [[0, 0.5, -9], [0.3, 0.5, -9], [0.3, 0.5, 9], [0, 0.5, 9]]} %s]}",
+                          panels[kind]));
+        for (int i = 0; i < CROWD; i++) {
+            const lp_vec3 eye = crowd[i].position;
+            const polygon west = clip_polygon(PANEL_OUTLINE, eye, VEC(eye.y - 0.5, -eye.x, 0));
+            const polygon east = clip_polygon(PANEL_OUTLINE, eye, VEC(0.5 - eye.y, eye.x - 0.3, 0));
+            assert_exact(crowd_readings[i],
+                         5 * (polygon_illuminance(west, eye, crowd[i].direction) +
+                              polygon_illuminance(east, eye, crowd[i].direction)),
+                         2e-5);
+        }
+    }
+}
+
+TEST(a_crowd_of_sensors_gets_penumbrae_and_balls_exactly) {
+    for (int i = 0; i < CROWD; i++) {
+        crowd[i] = in_penumbra(2.2 * i / CROWD - 1.1);
+    }
+    read_crowd(set_up("{'shapes': [" AWNING "], 'lights': [" SUN ", {'type': 'omni', 'position': [1, 2, 0],"
+                      "'intensity': 3, 'radius': 0.7}, {'type': 'omni', 'position': [0, 3, 1], 'intensity': 2}]}"));
+    for (int i = 0; i < CROWD; i++) {
+        assert_exact(crowd_readings[i],
+                     disc_share_beyond(fmax(-1, fmin(2.2 * i / CROWD - 1.1, 1))) +
+                         3 * point_illuminance(VEC(1, 2, 0), crowd[i].position, UP) +
+                         2 * point_illuminance(VEC(0, 3, 1), crowd[i].position, UP),
+                     3e-5);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(error_bars_cover_an_area_light),
+        cmocka_unit_test(error_bars_cover_a_penumbra),
+        cmocka_unit_test(error_bars_cover_bounces),
+        cmocka_unit_test(error_bars_cover_the_sun_off_a_polished_floor),
+        cmocka_unit_test(a_rare_bright_path_is_waited_for_or_else_admitted),
+        cmocka_unit_test(noise_takes_enough_samples_and_no_more_than_allowed),
+        cmocka_unit_test(one_sample_does_where_nothing_is_random),
+        cmocka_unit_test(a_crowd_of_sensors_gets_a_shadowed_panel_exactly),
+        cmocka_unit_test(a_crowd_of_sensors_gets_penumbrae_and_balls_exactly),
+    };
+    return RUN_AT_EACH_LEVEL(tests);
+}
