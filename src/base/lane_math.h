@@ -202,6 +202,11 @@ LP_INLINE lp_vec3_lanes lp_reject(lp_vec3_lanes a, lp_vec3_lanes unit) {
     return lp_add_scaled(a, unit, -lp_dot(a, unit));
 }
 
+/* Turned half way round a unit axis. */
+LP_INLINE lp_vec3_lanes lp_mirror(lp_vec3_lanes a, lp_vec3_lanes axis) {
+    return lp_add_scaled(lp_negate(a), axis, 2 * lp_dot(a, axis));
+}
+
 /* 1 - cos of the angle between unit vectors, with all its digits however small it is. */
 LP_INLINE lp_floats lp_versine_between(lp_vec3_lanes a, lp_vec3_lanes b) {
     return 0.5F * lp_length_squared(lp_subtract(a, b));

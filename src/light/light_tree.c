@@ -1,5 +1,7 @@
 #include "light/light_node.h"
 
+static const float LOBE_STRENGTH = 0.25F; /* against the diffuse part; about right for dark plastic */
+
 /* Of the angle that is left when the second is taken from the first, or of 0 if none is. */
 LP_INLINE lp_floats cosine_of_excess(lp_floats cosine, lp_floats less_cosine, lp_floats less_sine) {
     return lp_select(cosine >= less_cosine, lp_spread(1), cosine * less_cosine + lp_complement(cosine) * less_sine);
@@ -24,15 +26,31 @@ LP_INLINE lp_floats weigh(const lp_branch_lanes *branches, lp_vec3_lanes positio
                    branches->intensity * lp_positive(emitted) * lp_positive(received) * closeness);
 }
 
+/* How much more a lobe makes of each child, with the child's own size added to the lobe's blur. */
+LP_INLINE lp_floats favour(const lp_branch_lanes *branches, lp_vec3_lanes position, lp_vec3_lanes axis,
+                           float lobe_width) {
+    const lp_vec3_lanes offset = lp_subtract(branches->center, position);
+    const lp_floats inverse_distance = 1 / lp_sqrt(lp_length_squared(offset) + 0x1p-60F);
+    const lp_floats size = lp_min(branches->radius * inverse_distance, lp_spread(1));
+    const lp_floats width = lobe_width + 0.5F * size * size;
+    const lp_floats spread = width + lp_versine_between(lp_scale(offset, inverse_distance), axis);
+    return 1 + LOBE_STRENGTH * width / (spread * spread);
+}
+
 /* Each lane may be at a node of its own. A node's children fill the lanes; the result is then turned on its side. */
 static void weigh_children(const lp_light_tree *tree, lp_ints nodes, const lp_receiver_lanes *receiver,
-                           lp_mask is_active, lp_floats weights[LP_BRANCHES]) {
+                           const lp_lobe_lanes *lobe, lp_mask is_active, lp_floats weights[LP_BRANCHES]) {
     lp_floats by_lane[LP_LANE_COUNT][LP_BRANCHES / LP_LANE_COUNT] = {0};
     LP_FOR_EACH_LANE (lane, is_active) {
         const lp_vec3_lanes position = lp_spread3(lp_get_lane(&receiver->position, lane));
         const lp_vec3_lanes normal = lp_spread3(lp_get_lane(&receiver->normal, lane));
         for (int part = 0; part < LP_BRANCHES / LP_LANE_COUNT; part++) {
-            by_lane[lane][part] = weigh(&tree->nodes[nodes[lane]].branches[part], position, normal);
+            const lp_branch_lanes *branches = &tree->nodes[nodes[lane]].branches[part];
+            by_lane[lane][part] = weigh(branches, position, normal);
+            if (lobe->width[lane] > 0) {
+                by_lane[lane][part] *=
+                    favour(branches, position, lp_spread3(lp_get_lane(&lobe->axis, lane)), lobe->width[lane]);
+            }
         }
     }
     for (int slot = 0; slot < LP_BRANCHES; slot += 4) {
@@ -40,13 +58,13 @@ static void weigh_children(const lp_light_tree *tree, lp_ints nodes, const lp_re
     }
 }
 
-lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lanes *receiver, lp_mask is_active,
-                                lp_floats random) {
+lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lanes *receiver, const lp_lobe_lanes *lobe,
+                                lp_mask is_active, lp_floats random) {
     lp_ints reached = {0};
     lp_floats chance = lp_keep(is_active, lp_spread(1));
     while (lp_any(is_active)) {
         lp_floats weights[LP_BRANCHES];
-        weigh_children(tree, reached, receiver, is_active, weights);
+        weigh_children(tree, reached, receiver, lobe, is_active, weights);
         const lp_choice_lanes step = lp_choose(weights, LP_BRANCHES, &random);
         LP_FOR_EACH_LANE (lane, is_active) {
             reached[lane] = tree->nodes[reached[lane]].children[step.index[lane]];
@@ -57,11 +75,12 @@ lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lan
     return (lp_choice_lanes){~reached, chance};
 }
 
-lp_floats lp_light_chance(const lp_light_tree *tree, const lp_receiver_lanes *receiver, lp_mask is_active, int light) {
+lp_floats lp_light_chance(const lp_light_tree *tree, const lp_receiver_lanes *receiver, const lp_lobe_lanes *lobe,
+                          lp_mask is_active, int light) {
     lp_floats chance = lp_spread(1);
     for (int32_t place = tree->places[light]; place >= 0; place = tree->nodes[place / LP_BRANCHES].place) {
         lp_floats weights[LP_BRANCHES];
-        weigh_children(tree, lp_spread_int(place / LP_BRANCHES), receiver, is_active, weights);
+        weigh_children(tree, lp_spread_int(place / LP_BRANCHES), receiver, lobe, is_active, weights);
         chance *= lp_chance_of(weights, LP_BRANCHES, lp_spread_int(place % LP_BRANCHES)).chance;
     }
     return chance;

@@ -14,13 +14,19 @@ typedef struct lp_light_tree {
 bool lp_build_light_tree(lp_arena *arena, const lp_emitter emitters[], size_t count, lp_light_tree *tree,
                          lp_error *error) LP_PER_LEVEL(lp_build_light_tree);
 
+/* The mirror lobe of a glossy receiver, which favours the lights along it. */
+typedef struct lp_lobe_lanes {
+    lp_vec3_lanes axis;
+    lp_floats width; /* as a versine; 0 for no lobe */
+} lp_lobe_lanes;
+
 /* Every light that can reach the receiver has a chance. A receiver with a zero normal is lit from all sides. */
-lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lanes *receiver, lp_mask is_active,
-                                lp_floats random) LP_PER_LEVEL(lp_choose_light);
+lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lanes *receiver, const lp_lobe_lanes *lobe,
+                                lp_mask is_active, lp_floats random) LP_PER_LEVEL(lp_choose_light);
 
 /* That lp_choose_light picks this one. */
-lp_floats lp_light_chance(const lp_light_tree *tree, const lp_receiver_lanes *receiver, lp_mask is_active, int light)
-    LP_PER_LEVEL(lp_light_chance);
+lp_floats lp_light_chance(const lp_light_tree *tree, const lp_receiver_lanes *receiver, const lp_lobe_lanes *lobe,
+                          lp_mask is_active, int light) LP_PER_LEVEL(lp_light_chance);
 
 /* Visits each light with a size that some of the rays may meet, and says which. */
 typedef void lp_light_visitor(void *context, int light, lp_mask may_meet);

@@ -50,7 +50,7 @@ static lp_vec3_lanes sample_mirror(float alpha, lp_vec3_lanes view, lp_vec2_lane
     const lp_vec3_lanes stretched = lp_normalize((lp_vec3_lanes){view.x * alpha, view.y * alpha, view.z});
     const lp_vec3_lanes middle = lp_add(stretched, lp_sample_cone(1 + stretched.z, random));
     const lp_vec3_lanes facet = lp_normalize((lp_vec3_lanes){middle.x * alpha, middle.y * alpha, middle.z});
-    return lp_add_scaled(lp_negate(view), facet, 2 * lp_dot(view, facet));
+    return lp_mirror(view, facet);
 }
 
 static void sample(const lp_reflector *reflector, const lp_shading_lanes *point, const lp_vec2_lanes *random,

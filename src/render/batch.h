@@ -30,6 +30,7 @@ typedef struct lp_path_lanes {
 typedef struct lp_vertex_lanes {
     lp_mask is_active; /* it is there, and it reflects */
     lp_mask is_peaked;
+    lp_floats lobe_angle; /* rad */
     lp_ints material;
     lp_vec3_lanes position;
     lp_vec3_lanes through; /* from the position to the surface's other side */
@@ -66,6 +67,7 @@ typedef struct lp_batch {
     lp_shadow_queue shadows;
     lp_rgb_lanes totals[LP_BATCH_PACKETS]; /* the results, by slot */
     lp_rgb_lanes bounced[LP_BATCH_PACKETS];
+    bool is_lit[LP_BATCH_SIZE]; /* by slot: it has found light past its first surface */
 } lp_batch;
 
 /* Both follow the first `count` paths, whose sequences, origins and unit directions the caller has set, to their ends,

@@ -8,7 +8,7 @@
 enum {
     FIRST_EVERY_LIGHT_LIMIT = 32, /* a set that is larger is sampled through its tree */
     LATER_EVERY_LIGHT_LIMIT = 2,  /* past the first surface, noise in direct light matters less than its cost */
-    FIRST_TREE_SAMPLES = 4
+    FIRST_TREE_SAMPLES = 4        /* halved at each surface, down to 1 */
 };
 
 /* How a set of lights is sampled at this depth. */
@@ -132,6 +132,11 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     }
 }
 
+LP_INLINE lp_lobe_lanes lobe_at(const lp_vertex_lanes *vertex) {
+    return (lp_lobe_lanes){lp_mirror(vertex->shading.to_viewer, vertex->shading.normal),
+                           0.5F * vertex->lobe_angle * vertex->lobe_angle};
+}
+
 static void merge_sample(lp_mask lanes, const light_sample *part, light_sample *whole) {
     for (size_t row = 0; row < sizeof *whole; row += sizeof(lp_ints)) {
         lp_ints from;
@@ -153,8 +158,9 @@ static void sample_from_tree(light_pass *pass, int stratum) {
             continue;
         }
         const lp_receiver_lanes receiver = lp_receiver_in_tree(pass->set, lp_receiver_at(vertex));
+        const lp_lobe_lanes lobe = lobe_at(vertex);
         const lp_floats within = lp_draw_at(batch, packet, LP_DRAW_LIGHT_CHOICE).x;
-        const lp_choice_lanes choice = lp_choose_light(&pass->set->tree, &receiver, vertex->is_active,
+        const lp_choice_lanes choice = lp_choose_light(&pass->set->tree, &receiver, &lobe, vertex->is_active,
                                                        ((float)stratum + within) / (float)pass->tree_samples);
         const lp_vec2_lanes random = pass->set->has_size ? lp_draw_at(batch, packet, dimension) : (lp_vec2_lanes){0};
         light_sample sample = {0};
@@ -183,7 +189,8 @@ static void meet_light(void *context, int light, lp_mask lanes) {
     lp_floats density = emitter->model->density(emitter->state, &receiver, &sample.arrival);
     if (pass->tree_samples) {
         const lp_receiver_lanes in_tree = lp_receiver_in_tree(pass->set, receiver);
-        density *= lp_light_chance(&pass->set->tree, &in_tree, lanes, light) * (float)pass->tree_samples;
+        const lp_lobe_lanes lobe = lobe_at(vertex);
+        density *= lp_light_chance(&pass->set->tree, &in_tree, &lobe, lanes, light) * (float)pass->tree_samples;
     }
     const lp_floats weight = power_heuristic(vertex->scatter.density, density);
     queue_shadows(pass, pass->packet, lanes, &sample,
@@ -210,7 +217,7 @@ void lp_gather_direct_light(lp_batch *batch) {
         const lp_light_set *set = pass.set = &batch->world->lighting.sets[kind];
         const bool takes_all =
             is_plain || batch->is_exact || set->count <= (is_first ? FIRST_EVERY_LIGHT_LIMIT : LATER_EVERY_LIGHT_LIMIT);
-        pass.tree_samples = takes_all ? 0 : is_first ? FIRST_TREE_SAMPLES : 1;
+        pass.tree_samples = takes_all ? 0 : FIRST_TREE_SAMPLES >> (batch->depth < 2 ? batch->depth : 2);
         for (size_t i = 0; takes_all && i < set->count; i++) {
             if (batch->is_exact && set->emitters[i].model->look) {
                 continue;

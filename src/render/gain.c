@@ -61,7 +61,8 @@ static bool is_lone_solid(const lp_world *world, const lp_shape *solid) {
 
 bool lp_check_gain(const lp_world *world, lp_error *error) {
     const lp_scene *scene = world->scene;
-    for (size_t i = 0; i < scene->shape_count && world->settings.bounces == LP_UNLIMITED_BOUNCES; i++) {
+    const bool is_unlimited = world->has_bounced_light && world->settings.bounces == LP_UNLIMITED_BOUNCES;
+    for (size_t i = 0; i < scene->shape_count && is_unlimited; i++) {
         const lp_reflector *reflector = &world->materials[scene->shapes[i].material];
         if (reflector->gain >= 1) {
             return is_all_in_one_plane(world) || is_lone_solid(world, &scene->shapes[i]) ||

@@ -4,7 +4,7 @@ enum {
     MOST_MIRRORS = 8
 };
 
-static const float AIMED_SHARE = 0.2F;
+static const float AIMED_SHARE = 0.125F;
 static const double WIDEST_GLINT = 0.15; /* rad; a wider one is found often enough by chance */
 
 typedef struct mirror {
@@ -54,6 +54,19 @@ static void add_glint(lp_glints *found, lp_glint glint) {
     }
 }
 
+/* As the underside of a floor slab is by its top. */
+static bool is_screened(const mirror mirrors[], const mirror *plane, lp_vec3 light) {
+    for (const mirror *other = mirrors; other < mirrors + MOST_MIRRORS; other++) {
+        const lp_vec3 gap = lp_vec3_subtract(plane->point, other->point);
+        const bool is_between =
+            lp_vec3_dot(other->normal, gap) * lp_vec3_dot(other->normal, lp_vec3_subtract(light, other->point)) < 0;
+        if (is_between && other->area > 0.9 * plane->area && lp_vec3_dot(gap, gap) < 0.1 * plane->area) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void reflect_light(lp_glints *found, const mirror *plane, const lp_emitter_extent *light, float scale) {
     const lp_vec3 center = lp_vec3_scale(lp_widen(light->center), scale);
     const lp_vec3 offset = lp_vec3_subtract(center, plane->point);
@@ -63,7 +76,7 @@ static void reflect_light(lp_glints *found, const mirror *plane, const lp_emitte
     if (light->radius * scale < WIDEST_GLINT * distance && flux > 0) {
         /* By the root, since a light that is bright on paper may be shut out. */
         add_glint(found, (lp_glint){lp_narrow(lp_vec3_add_scaled(center, plane->normal, -2 * height)),
-                                    light->radius * scale, plane->lobe_angle, (float)pow(flux, 0.25)});
+                                    light->radius * scale, plane->lobe_angle, (float)sqrt(flux)});
     }
 }
 
@@ -90,7 +103,10 @@ lp_glints lp_find_glints(const lp_geometry *geometry, const lp_reflector materia
             const double farthest = is_distant ? 1 : lp_bounds_diagonal(geometry->bounds);
             smallest_light = fmin(smallest_light, light->extent.radius / farthest);
             for (const mirror *plane = mirrors; plane < mirrors + MOST_MIRRORS && plane->area > 0; plane++) {
-                reflect_light(&found, plane, &light->extent, is_distant ? LP_FAR_AWAY : 1);
+                const float scale = is_distant ? LP_FAR_AWAY : 1;
+                if (!is_screened(mirrors, plane, lp_vec3_scale(lp_widen(light->extent.center), scale))) {
+                    reflect_light(&found, plane, &light->extent, scale);
+                }
             }
         }
     }

@@ -8,6 +8,8 @@ enum {
 };
 
 static const float ROULETTE_THRESHOLD = 0.25F; /* of the throughput */
+static const float FIRST_ROULETTE_THRESHOLD =
+    0.02F; /* the camera sees a dark surface's noise as well as a light one's */
 
 static lp_mask lanes_in_use(const lp_batch *batch, int packet) {
     return packet * LP_LANE_COUNT + lp_lane_numbers() < batch->path_count;
@@ -29,6 +31,7 @@ static void apply_materials(lp_batch *batch, int packet, const lp_surface_lanes 
         const lp_rgb_lanes tinted = index == batch->world->sensor_material ? color : lp_multiply(color, surface->color);
         vertex->shading.color = lp_select3(group, tinted, vertex->shading.color);
         vertex->is_peaked |= group & -reflector->is_peaked;
+        vertex->lobe_angle = lp_select(group, lp_spread(reflector->lobe_angle), vertex->lobe_angle);
         vertex->is_active &= ~(group & -reflector->is_black);
         /* Further along a path, emissive shapes count as lights instead. */
         if (reflector->material->type == LP_EMISSIVE && batch->depth == 0) {
@@ -124,6 +127,7 @@ static void add_to_totals(lp_batch *batch) {
         const lp_rgb_lanes *light = &batch->gathered[packet];
         LP_FOR_EACH_LANE (lane, lp_sum(*light) != 0) {
             const uint32_t slot = (uint32_t)batch->paths[packet].slot[lane];
+            batch->is_lit[slot] = true;
             lp_rgb_lanes *total = &batch->totals[slot / LP_LANE_COUNT];
             total->x[slot % LP_LANE_COUNT] += light->x[lane];
             total->y[slot % LP_LANE_COUNT] += light->y[lane];
@@ -136,8 +140,7 @@ static void add_to_totals(lp_batch *batch) {
  * roulette does; if it is lit, it has no finite answer. */
 static lp_floats limit_long_paths(lp_batch *batch, int packet, lp_floats chance) {
     LP_FOR_EACH_LANE (lane, chance > 0) {
-        const int slot = batch->paths[packet].slot[lane];
-        if (lp_brightest(lp_add_totals((lp_rgb){0}, batch, slot, slot + 1)) == 0) {
+        if (!batch->is_lit[batch->paths[packet].slot[lane]]) {
             chance[lane] = fminf(chance[lane], 0.98F);
         } else if (batch->depth >= ENDLESS_DEPTH) {
             batch->is_endless = true;
@@ -158,7 +161,8 @@ static lp_mask depart(lp_batch *batch, int packet) {
     const lp_mask can_leave = (lp_sum(throughput) > 0) & ~is_buried;
     /* An aimed bounce has a low weight because it expects much light, so it is judged by what it had before. */
     const lp_floats worth = lp_largest(lp_select3(vertex->scatter.is_aimed, path->throughput, throughput));
-    lp_floats chance = lp_keep(can_leave, lp_min(worth * (1 / ROULETTE_THRESHOLD), lp_spread(1)));
+    const float threshold = batch->depth == 0 ? FIRST_ROULETTE_THRESHOLD : ROULETTE_THRESHOLD;
+    lp_floats chance = lp_keep(can_leave, lp_min(worth * (1 / threshold), lp_spread(1)));
     if (batch->depth >= DARK_DEPTH) {
         chance = limit_long_paths(batch, packet, chance);
     }
@@ -185,6 +189,7 @@ static void keep_survivors(lp_batch *batch) {
 
 static void start(lp_batch *batch, int count) {
     set_path_count(batch, count);
+    memset(batch->is_lit, 0, sizeof batch->is_lit);
     batch->depth = 0;
     batch->gathered = batch->totals;
     for (int packet = 0; packet < batch->packet_count; packet++) {
@@ -198,7 +203,7 @@ static void finish(lp_batch *batch) {
     const lp_world *world = batch->world;
     const int first_packets = batch->packet_count;
     while (batch->path_count > 0) {
-        const bool goes_on = batch->depth < world->settings.bounces && world->has_reflector;
+        const bool goes_on = batch->depth < world->settings.bounces && world->has_bounced_light;
         scatter_all(batch, goes_on);
         lp_gather_direct_light(batch);
         if (batch->depth > 0) {
@@ -230,6 +235,7 @@ void lp_follow_sensors(lp_batch *batch, int count) {
         lp_vertex_lanes *vertex = &batch->vertices[packet];
         vertex->is_active = lanes_in_use(batch, packet);
         vertex->is_peaked = lp_spread_int(0);
+        vertex->lobe_angle = lp_spread(0);
         vertex->material = lp_spread_int(batch->world->sensor_material);
         vertex->position = path->origin;
         vertex->shading = (lp_shading_lanes){path->direction, path->direction, lp_spread3((lp_float3){1, 1, 1})};

@@ -58,19 +58,13 @@ static void follow(lp_batch *batch, int count) {
     (batch->world->settings.quantity == LP_ILLUMINANCE ? lp_follow_sensors : lp_follow_rays)(batch, count);
 }
 
-static bool is_direct_only(const lp_world *world) {
-    const lp_light_set *sets = world->lighting.sets;
-    return world->settings.bounces == 0 || !world->has_reflector ||
-           sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count == 0;
-}
-
 static bool has_only_points(const lp_lighting *lighting) {
     return !lighting->sets[LP_DISTANT_LIGHTS].has_size && !lighting->sets[LP_LOCAL_LIGHTS].has_size;
 }
 
 static bool can_cast_beams(const lp_world *world, size_t count) {
     return count >= FEWEST_SENSORS_FOR_BEAMS && world->settings.quantity == LP_ILLUMINANCE &&
-           world->settings.estimator == LP_TUNED && is_direct_only(world) && !has_only_points(&world->lighting) &&
+           world->settings.estimator == LP_TUNED && !world->has_bounced_light && !has_only_points(&world->lighting) &&
            lp_has_exact_light(&world->lighting);
 }
 
@@ -167,7 +161,7 @@ static void read_in_rounds(meter *work) {
 
 static void read_all(meter *work) {
     const lp_world *world = work->world;
-    const bool is_noiseless = is_direct_only(world) && has_only_points(&world->lighting);
+    const bool is_noiseless = !world->has_bounced_light && has_only_points(&world->lighting);
     if (is_noiseless && world->settings.backend) {
         lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
     } else if (is_noiseless || work->obstacles) {

@@ -15,10 +15,17 @@ static bool prepare_materials(lp_world *world, lp_error *error) {
     }
     world->sensor_material = (int)scene->material_count;
     world->materials[world->sensor_material] = lp_prepare_material(&SENSOR_MATERIAL, scene->up);
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        world->has_reflector |= !world->materials[scene->shapes[i].material].is_black;
-    }
     return true;
+}
+
+static bool has_bounced_light(const lp_world *world) {
+    const lp_light_set *sets = world->lighting.sets;
+    bool has_reflector = false;
+    for (size_t i = 0; i < world->scene->shape_count; i++) {
+        has_reflector |= !world->materials[world->scene->shapes[i].material].is_black;
+    }
+    return world->settings.bounces > 0 && has_reflector &&
+           sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count > 0;
 }
 
 static bool create(const lp_scene *scene, const lp_settings *settings, lp_world **created, lp_error *error) {
@@ -30,12 +37,16 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     *world = (lp_world){.arena = arena, .scene = scene, .settings = *settings};
     const bool is_plain = settings->estimator == LP_PLAIN;
     if (!prepare_materials(world, error) || !lp_build_geometry(&world->arena, scene, &world->geometry, error) ||
-        !lp_check_gain(world, error) || !lp_create_tracer(&world->geometry, settings->threads, &world->tracer, error) ||
+        !lp_create_tracer(&world->geometry, settings->threads, &world->tracer, error) ||
         !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, is_plain, &world->lighting,
                              error)) {
         return false;
     }
-    if (settings->bounces > 0) {
+    world->has_bounced_light = has_bounced_light(world);
+    if (!lp_check_gain(world, error)) {
+        return false;
+    }
+    if (world->has_bounced_light) {
         world->glints = lp_find_glints(&world->geometry, world->materials, &world->lighting);
         world->glints.count = is_plain ? 0 : world->glints.count;
     }

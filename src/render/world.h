@@ -14,7 +14,7 @@ typedef struct lp_world {
     lp_tracer tracer;
     lp_reflector *materials; /* the scene's, then the sensors' */
     int sensor_material;
-    bool has_reflector; /* some shape is not black */
+    bool has_bounced_light; /* bounces are allowed, and both a shape and a light take part in them */
     lp_lighting lighting;
     lp_glints glints;
     lp_lens lens;

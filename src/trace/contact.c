@@ -7,12 +7,24 @@ static const double TOLERANCE_METRES = 1e-4;
 static const double TOLERANCE_SHARE = 1e-4;
 static const double PARALLEL_COSINE = 1e-3;
 
+enum {
+    MOST_CONTACTS = 64 /* more meet only at the pole of a mesh, where they face alike */
+};
+
+typedef struct contact {
+    lp_vec3 normal, anchor;
+    double height; /* of the point */
+    double margin;
+    int corner_count; /* 0 for an ellipsoid */
+    lp_vec3 corners[3];
+} contact;
+
 typedef struct contact_search {
     const lp_geometry *geometry;
     double tolerance;
-    lp_vec3 point, facing;
-    lp_vec3 cleared; /* the point, moved off the surfaces found so far */
-    double depth;
+    lp_vec3 point;
+    int count;
+    contact found[MOST_CONTACTS];
 } contact_search;
 
 static bool is_over_triangle(const lp_vec3 corners[3], lp_vec3 normal, lp_vec3 point, double reach) {
@@ -25,60 +37,79 @@ static bool is_over_triangle(const lp_vec3 corners[3], lp_vec3 normal, lp_vec3 p
     return true;
 }
 
-/* Positive for the front. One that faces along the surface stays on its side or, if it has none, goes above a floor or
- * to the inner side of a wall. */
-static double choose_side(const contact_search *search, lp_vec3 normal, double height, double margin) {
-    const double facing = lp_vec3_dot(normal, search->facing);
-    const double upward = lp_vec3_dot(normal, search->geometry->up);
-    const double inward =
-        lp_vec3_dot(normal, lp_vec3_subtract(lp_bounds_center(search->geometry->bounds), search->point));
-    return fabs(facing) > PARALLEL_COSINE ? facing
-           : fabs(height) > margin        ? height
-           : fabs(upward) > 0.5           ? upward
-                                          : inward;
-}
-
 static void touch(void *context, lp_primitive_kind kind, uint32_t primitive) {
     contact_search *search = context;
+    contact near = {.corner_count = kind == LP_TRIANGLE ? 3 : 0};
     lp_plane_lanes plane = {0};
-    lp_vec3 corners[3];
     if (kind == LP_TRIANGLE) {
-        lp_triangle_corners(search->geometry, primitive, corners);
-        plane = lp_triangle_plane((lp_vec3_lanes[]){
-            lp_spread3(lp_narrow(corners[0])), lp_spread3(lp_narrow(corners[1])), lp_spread3(lp_narrow(corners[2]))});
+        lp_triangle_corners(search->geometry, primitive, near.corners);
+        plane = lp_triangle_plane((lp_vec3_lanes[]){lp_spread3(lp_narrow(near.corners[0])),
+                                                    lp_spread3(lp_narrow(near.corners[1])),
+                                                    lp_spread3(lp_narrow(near.corners[2]))});
     } else {
         const lp_ellipsoid *ellipsoid = &search->geometry->ellipsoids[primitive];
         lp_set_tangent_plane(&plane, 0, ellipsoid, lp_vec3_normalize(lp_point_in_sphere(ellipsoid, search->point)));
     }
-    const lp_vec3 normal = lp_widen(lp_get_lane(&plane.normal, 0));
-    const lp_vec3 anchor = lp_widen(lp_get_lane(&plane.anchor, 0));
-    const double margin = 2 * plane.margin[0] + search->tolerance * 0x1p-12;
-    const double reach = fmax(margin, search->tolerance);
-    const double height = lp_vec3_dot(normal, lp_vec3_subtract(search->point, anchor));
-    if (fabs(height) <= reach && (kind != LP_TRIANGLE || is_over_triangle(corners, normal, search->point, reach))) {
-        const lp_vec3 outward = lp_vec3_scale(normal, copysign(1, choose_side(search, normal, height, margin)));
-        const double lack = margin - lp_vec3_dot(outward, lp_vec3_subtract(search->cleared, anchor));
-        search->cleared = lp_vec3_add_scaled(search->cleared, outward, fmax(lack, 0));
-        search->depth = fmax(search->depth, fabs(height) + margin);
+    near.normal = lp_widen(lp_get_lane(&plane.normal, 0));
+    near.anchor = lp_widen(lp_get_lane(&plane.anchor, 0));
+    near.height = lp_vec3_dot(near.normal, lp_vec3_subtract(search->point, near.anchor));
+    near.margin = 2 * plane.margin[0] + search->tolerance * 0x1p-12;
+    const double reach = fmax(near.margin, search->tolerance);
+    if (fabs(near.height) <= reach && search->count < MOST_CONTACTS &&
+        (kind != LP_TRIANGLE || is_over_triangle(near.corners, near.normal, search->point, reach))) {
+        search->found[search->count++] = near;
     }
 }
 
-static contact_search find_contacts(const lp_tracer *tracer, lp_vec3 point, lp_vec3 facing) {
-    const lp_geometry *geometry = tracer->geometry;
-    const double size = lp_bounds_diagonal(geometry->bounds);
-    contact_search search = {.geometry = geometry,
-                             .tolerance = fmin(TOLERANCE_METRES * geometry->units_per_metre, TOLERANCE_SHARE * size),
-                             .point = point,
-                             .facing = facing,
-                             .cleared = point};
-    lp_visit_nearby(tracer, lp_narrow(point), (float)(search.tolerance + 32 * LP_ROUNDING * size), touch, &search);
-    return search;
+static void find_contacts(const lp_tracer *tracer, lp_vec3 point, contact_search *search) {
+    const double size = lp_bounds_diagonal(tracer->geometry->bounds);
+    search->geometry = tracer->geometry;
+    search->tolerance = fmin(TOLERANCE_METRES * tracer->geometry->units_per_metre, TOLERANCE_SHARE * size);
+    search->point = point;
+    search->count = 0;
+    lp_visit_nearby(tracer, lp_narrow(point), (float)(search->tolerance + 32 * LP_ROUNDING * size), touch, search);
+}
+
+/* The side, positive for the front, of a surface that the point faces along. At the rim of a floor it is the side where
+ * the floor is; at the foot of a solid that stands on one, the solid's outside. */
+static double choose_side(const contact_search *search, const contact *surface, lp_vec3 facing) {
+    bool has_ground[2] = {false, false}; /* behind, in front */
+    for (const contact *ground = search->found; ground < search->found + search->count; ground++) {
+        for (int i = 0; i < ground->corner_count && fabs(lp_vec3_dot(ground->normal, facing)) > PARALLEL_COSINE; i++) {
+            const double height = lp_vec3_dot(surface->normal, lp_vec3_subtract(ground->corners[i], surface->anchor));
+            has_ground[height > 0] |= fabs(height) > search->tolerance + surface->margin;
+        }
+    }
+    if (has_ground[0] != has_ground[1]) {
+        return has_ground[1] ? 1 : -1;
+    }
+    if (fabs(surface->height) > surface->margin) {
+        return surface->height;
+    }
+    const double upward = lp_vec3_dot(surface->normal, search->geometry->up);
+    const lp_vec3 inward = lp_vec3_subtract(lp_bounds_center(search->geometry->bounds), search->point);
+    return has_ground[1] ? 1 : fabs(upward) > 0.5 ? upward : lp_vec3_dot(surface->normal, inward);
 }
 
 lp_float3 lp_step_clear(const lp_tracer *tracer, lp_vec3 point, lp_vec3 facing) {
-    return lp_narrow(find_contacts(tracer, point, facing).cleared);
+    contact_search search;
+    find_contacts(tracer, point, &search);
+    for (const contact *surface = search.found; surface < search.found + search.count; surface++) {
+        const double cosine = lp_vec3_dot(surface->normal, facing);
+        const double side = fabs(cosine) > PARALLEL_COSINE ? cosine : choose_side(&search, surface, facing);
+        const lp_vec3 outward = lp_vec3_scale(surface->normal, copysign(1, side));
+        const double lack = surface->margin - lp_vec3_dot(outward, lp_vec3_subtract(point, surface->anchor));
+        point = lp_vec3_add_scaled(point, outward, fmax(lack, 0));
+    }
+    return lp_narrow(point);
 }
 
 float lp_contact_depth(const lp_tracer *tracer, lp_vec3 point) {
-    return (float)find_contacts(tracer, point, (lp_vec3){0}).depth;
+    contact_search search;
+    find_contacts(tracer, point, &search);
+    double depth = 0;
+    for (int i = 0; i < search.count; i++) {
+        depth = fmax(depth, fabs(search.found[i].height) + search.found[i].margin);
+    }
+    return (float)depth;
 }
