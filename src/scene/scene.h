@@ -175,6 +175,9 @@ typedef struct lp_scene {
         int samples, bounces;
         uint32_t seed;
     } render;
+    struct {
+        double units_per_metre; /* 0: choose it, and the origin, from the scene */
+    } saturn;
     size_t material_count, shape_count, light_count, file_count;
     lp_material *materials;
     lp_shape *shapes;

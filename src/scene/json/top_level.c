@@ -18,6 +18,11 @@ static const lp_field render_fields[] = {
     {0},
 };
 
+static const lp_field saturn_fields[] = {
+    {"units_per_metre", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE}},
+    {0},
+};
+
 static const lp_field scene_fields[] = {
     {"version", LP_KIND_INTEGER, .range = {1, 1}, .fallback = 1, .hint = "this program reads no other"},
     {"$schema", .kind = LP_KIND_IGNORED},
@@ -25,6 +30,7 @@ static const lp_field scene_fields[] = {
     {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms},
     {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields)},
     {"render", LP_KIND_OBJECT, .forms = LP_ONE_FORM(render_fields)},
+    {"saturn", LP_KIND_OBJECT, .forms = LP_ONE_FORM(saturn_fields)},
     {"materials", LP_KIND_MAP, .forms = lp_material_forms},
     {"shapes", LP_KIND_LIST, .forms = lp_shape_forms},
     {"lights", LP_KIND_LIST, .forms = lp_light_forms},
@@ -52,6 +58,16 @@ static bool read_settings(lp_loader *loader, const lp_object *root) {
     return lp_check_image_size(scene->image.width, scene->image.height, loader->error) || LP_FAIL_UNDER(&image, NULL);
 }
 
+/* A jo_point comes from a game, whose numbers are already in its own units. */
+static bool read_saturn(lp_scene *scene, const lp_object *root) {
+    const lp_object saturn = lp_get_object(root, "saturn");
+    scene->saturn.units_per_metre = lp_get_number(&saturn, "units_per_metre");
+    for (size_t i = 0; i < scene->light_count && scene->saturn.units_per_metre == 0; i++) {
+        scene->saturn.units_per_metre = scene->lights[i].type == LP_JO_POINT;
+    }
+    return true;
+}
+
 static bool has_light(const lp_scene *scene) {
     bool lit = scene->light_count > 0;
     for (size_t i = 0; !lit && i < scene->shape_count; i++) {
@@ -66,10 +82,11 @@ bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
     lp_json document;
     lp_object root;
     /* Shapes come last, so that a slip elsewhere is found before a large mesh is read. */
-    const bool loaded =
-        lp_read_json(path, LP_MAX_SCENE_BYTES, &document, error) && lp_check_document(&document, scene_forms, &root) &&
-        lp_note_file(&loader, path) && read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
-        lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) && lp_read_shapes(&loader, &root);
+    const bool loaded = lp_read_json(path, LP_MAX_SCENE_BYTES, &document, error) &&
+                        lp_check_document(&document, scene_forms, &root) && lp_note_file(&loader, path) &&
+                        read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
+                        lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) &&
+                        read_saturn(scene, &root) && lp_read_shapes(&loader, &root);
     lp_release_loader(&loader);
     cJSON_Delete(document.root);
     if (loaded && !has_light(scene)) {
