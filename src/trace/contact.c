@@ -67,7 +67,8 @@ static void find_contacts(const lp_tracer *tracer, lp_vec3 point, contact_search
     search->tolerance = fmin(TOLERANCE_METRES * tracer->geometry->units_per_metre, TOLERANCE_SHARE * size);
     search->point = point;
     search->count = 0;
-    lp_visit_nearby(tracer, lp_narrow(point), (float)(search->tolerance + 32 * LP_ROUNDING * size), touch, search);
+    lp_visit_nearby(tracer, lp_narrow(point), (float)(search->tolerance + 32 * LP_ROUNDING * lp_vec3_length(point)),
+                    touch, search);
 }
 
 /* The side, positive for the front, of a surface that the point faces along. At the rim of a floor it is the side where
