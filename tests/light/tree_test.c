@@ -51,6 +51,13 @@ static lp_receiver_lanes random_receivers(const lp_geometry *geometry, uint64_t 
     return receivers;
 }
 
+/* From polished to rough, and none in every other lane. */
+static lp_lobe_lanes random_lobes(const lp_geometry *geometry, uint64_t *seed) {
+    const lp_floats blur = random_lanes(seed);
+    return (lp_lobe_lanes){random_receivers(geometry, seed).normal,
+                           lp_keep((lp_lane_numbers() & 1) == 1, 1e-6F + blur * blur * blur * blur)};
+}
+
 /* Each lane is a receiver of its own. */
 static void check_choices(const lp_geometry *geometry, const lp_light_set *set) {
     enum {
@@ -62,16 +69,17 @@ static void check_choices(const lp_geometry *geometry, const lp_light_set *set) 
     const int count = (int)set->count;
     uint64_t seed = 2;
     const lp_receiver_lanes receivers = lp_receiver_in_tree(set, random_receivers(geometry, &seed));
+    const lp_lobe_lanes lobes = random_lobes(geometry, &seed);
     const lp_mask is_active = lp_lane_numbers() != 2;
     for (int light = 0; light < count; light++) {
-        chances[light] = lp_keep(is_active, lp_light_chance(&set->tree, &receivers, is_active, light));
+        chances[light] = lp_keep(is_active, lp_light_chance(&set->tree, &receivers, &lobes, is_active, light));
         for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
             expected[light * LP_LANE_COUNT + lane] = (double)TRIES * chances[light][lane];
             observed[light * LP_LANE_COUNT + lane] = 0;
         }
     }
     for (int i = 0; i < TRIES; i++) {
-        const lp_choice_lanes choice = lp_choose_light(&set->tree, &receivers, is_active, random_lanes(&seed));
+        const lp_choice_lanes choice = lp_choose_light(&set->tree, &receivers, &lobes, is_active, random_lanes(&seed));
         LP_FOR_EACH_LANE (lane, choice.chance > 0) {
             assert_in_range(choice.index[lane], 0, count - 1);
             assert_relative(choice.chance[lane], chances[choice.index[lane]][lane], 1e-4);
@@ -92,6 +100,7 @@ static void check_contributors(const lp_geometry *geometry, const lp_light_set *
     for (size_t tries = 0; tries < 200000; tries += set->count * LP_LANE_COUNT) {
         const lp_receiver_lanes receivers = random_receivers(geometry, &seed);
         const lp_receiver_lanes in_tree = lp_receiver_in_tree(set, receivers);
+        const lp_lobe_lanes lobes = random_lobes(geometry, &seed);
         const lp_floats first = random_lanes(&seed);
         const lp_vec2_lanes random = {first, random_lanes(&seed)};
         for (int light = 0; light < (int)set->count; light++) {
@@ -99,7 +108,7 @@ static void check_contributors(const lp_geometry *geometry, const lp_light_set *
             set->emitters[light].model->sample(set->emitters[light].state, &receivers, &random, &arrival);
             const lp_mask is_faced =
                 (lp_dot(arrival.direction, receivers.normal) > 1e-5F) | -(set->kind == LP_TWO_SIDED_LIGHTS);
-            const lp_floats chance = lp_light_chance(&set->tree, &in_tree, lp_spread_int(-1), light);
+            const lp_floats chance = lp_light_chance(&set->tree, &in_tree, &lobes, lp_spread_int(-1), light);
             LP_FOR_EACH_LANE (lane, is_faced & (lp_sum(arrival.amount) > 0)) {
                 require(chance[lane] > 0, "light %d of kind %d is never chosen", light, set->kind);
                 contributions++;

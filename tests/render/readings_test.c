@@ -94,6 +94,19 @@ TEST(a_rare_bright_path_is_waited_for_or_else_admitted) {
     assert_true(illuminance_at(&setup, UP, DOWN).is_undersampled);
 }
 
+/* Lights are chosen by what they would give without shadows. */
+TEST(a_bright_light_that_is_shut_out_does_not_starve_the_others) {
+    const char *lights = "{'type': 'omni', 'position': [0, 5, 0], 'intensity': 1e8}";
+    for (int i = 0; i < 40; i++) {
+        lights = text_of("%s, {'type': 'omni', 'position': [0, 0, 0], 'intensity': 0.1}", lights);
+    }
+    trial setup = set_up("{'shapes': [{'type': 'sphere', 'center': [0, 0, 0], 'radius': 2}], 'lights': [%s]}", lights);
+    setup.settings.samples = 65536;
+    const lp_reading reading = illuminance_at(&setup, VEC(0, -2, 0), UP);
+    assert_near(reading.value.g, 2, ERRORS_ALLOWED * reading.standard_error);
+    assert_true(reading.precision < 0.05);
+}
+
 TEST(noise_takes_enough_samples_and_no_more_than_allowed) {
     trial setup = set_up("{'render': {'bounces': 0}, 'shapes': [" AWNING "], 'lights': [" SUN "]}");
     const lp_vec3 position = in_penumbra(0.5).position;
@@ -195,6 +208,7 @@ int main(void) {
         cmocka_unit_test(error_bars_cover_bounces),
         cmocka_unit_test(error_bars_cover_the_sun_off_a_polished_floor),
         cmocka_unit_test(a_rare_bright_path_is_waited_for_or_else_admitted),
+        cmocka_unit_test(a_bright_light_that_is_shut_out_does_not_starve_the_others),
         cmocka_unit_test(noise_takes_enough_samples_and_no_more_than_allowed),
         cmocka_unit_test(one_sample_does_where_nothing_is_random),
         cmocka_unit_test(a_crowd_of_sensors_gets_a_shadowed_panel_exactly),
