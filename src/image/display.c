@@ -63,9 +63,7 @@ double lp_choose_white(const lp_image *image) {
 }
 
 static double exact_code(float value, const lp_display *display) {
-    const double x = value / display->white;
-    const double shown = display->tone_map == LP_TONE_MAP_FILMIC && x > 0.5 ? 1 - 0.25 / x : fmin(x, 1);
-    return round(255 * lp_srgb_from_linear(shown));
+    return round(255 * lp_srgb_from_linear(lp_apply_tone_map(display->tone_map, value / display->white)));
 }
 
 /* The least value that is shown as `code` or more. */

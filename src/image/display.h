@@ -17,6 +17,16 @@ typedef struct lp_display {
     const char *unit; /* "lux" or "cd/m2", for the scale */
 } lp_display;
 
+/* From a share of white to the screen's light, 0..1. */
+static inline double lp_apply_tone_map(lp_tone_map tone_map, double share) {
+    return tone_map == LP_TONE_MAP_FILMIC && share > 0.5 ? 1 - 0.25 / share : share < 1 ? share : 1;
+}
+
+/* The least share of white that is shown so. */
+static inline double lp_undo_tone_map(lp_tone_map tone_map, double shown) {
+    return tone_map == LP_TONE_MAP_FILMIC && shown > 0.5 ? 0.25 / (1 - shown) : shown;
+}
+
 /* A white that shows this picture well, rounded to two digits; 1 for a black one. */
 double lp_choose_white(const lp_image *image);
 
@@ -26,7 +36,7 @@ typedef struct lp_screen_image {
     uint8_t *codes; /* sRGB, three to a pixel, top row first */
 } lp_screen_image;
 
-/* Each channel is round(255 sRGB(curve(value / white))), and NaN is 0. The clipping curve is min(x, 1); the filmic one
- * is x up to 1/2 and 1 - 1/(4x) above. False colour makes a larger image, with the picture at its top left. */
+/* Each channel is round(255 sRGB(curve(value / white))), and NaN is 0. False colour makes a larger image, with the
+ * picture at its top left. */
 bool lp_display_image(lp_arena *arena, const lp_image *image, const lp_display *display, lp_screen_image *screen,
                       lp_error *error);

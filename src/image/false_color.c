@@ -8,14 +8,6 @@
 #include "base/color.h"
 #include "base/vector.h"
 
-typedef struct screen_color {
-    uint8_t codes[3];
-} screen_color;
-
-enum {
-    RAMP_STEPS = 256
-};
-
 /* The scale's layout, in dots: squares of whole pixels that grow with the picture. */
 enum {
     LEAST_WIDTH = 256,
@@ -28,12 +20,13 @@ enum {
     STRIP_HEIGHT = LABEL_TOP + 12
 };
 
-static const screen_color above_white = {{255, 255, 255}};
-static const screen_color paper = {{64, 64, 64}};
-static const screen_color ink = {{240, 240, 240}};
+static const lp_screen_color above_white = {{255, 255, 255}};
+static const lp_screen_color paper = {{64, 64, 64}};
+static const lp_screen_color ink = {{240, 240, 240}};
 
 /* A spiral through Oklab (Ottosson, 2020) from dark blue by purple and red to yellow, with evenly rising lightness. */
-static screen_color ramp_color(double share) {
+lp_screen_color lp_ramp_color(int step) {
+    const double share = step / (LP_RAMP_STEPS - 1.0);
     const double lightness = 0.2 + 0.66 * share;
     const double chroma = 0.09 + 0.075 * share + 0.06 * sin(LP_PI * share) * (1 - share);
     const double hue = lp_radians(268 + 190 * share);
@@ -43,7 +36,7 @@ static screen_color ramp_color(double share) {
                            pow(lightness - 0.08948 * a - 1.29149 * b, 3)};
     static const lp_vec3 rgb_from_cones[] = {
         {4.07674, -3.30771, 0.23097}, {-1.26844, 2.60976, -0.34132}, {-0.00420, -0.70342, 1.70761}};
-    screen_color color;
+    lp_screen_color color;
     for (int i = 0; i < 3; i++) {
         const double linear = fmin(fmax(lp_vec3_dot(rgb_from_cones[i], cones), 0), 1);
         color.codes[i] = (uint8_t)round(255 * lp_srgb_from_linear(linear));
@@ -51,11 +44,11 @@ static screen_color ramp_color(double share) {
     return color;
 }
 
-static screen_color *pixel_at(const lp_screen_image *screen, int x, int y) {
-    return (screen_color *)screen->codes + (size_t)y * (size_t)screen->width + (size_t)x;
+static lp_screen_color *pixel_at(const lp_screen_image *screen, int x, int y) {
+    return (lp_screen_color *)screen->codes + (size_t)y * (size_t)screen->width + (size_t)x;
 }
 
-static void fill(const lp_screen_image *screen, int left, int top, int width, int height, screen_color color) {
+static void fill(const lp_screen_image *screen, int left, int top, int width, int height, lp_screen_color color) {
     for (int y = top; y < top + height && y < screen->height; y++) {
         for (int x = left < 0 ? 0 : left; x < left + width && x < screen->width; x++) {
             *pixel_at(screen, x, y) = color;
@@ -108,7 +101,7 @@ static double choose_tick_step(const strip *scale, double white, int bar_width) 
     return 100 * decade;
 }
 
-static void draw_scale(const strip *scale, const screen_color *ramp, const lp_display *display) {
+static void draw_scale(const strip *scale, const lp_screen_color *ramp, const lp_display *display) {
     const lp_screen_image *screen = &scale->screen;
     const int dot = scale->dot;
     char label[64];
@@ -124,7 +117,7 @@ static void draw_scale(const strip *scale, const screen_color *ramp, const lp_di
     const int bar_width = key_left - bar_left - LABEL_GAP * dot - text_width(scale, label) / 2;
     for (int x = 0; x < bar_width; x++) {
         fill(screen, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
-             ramp[(2 * x + 1) * RAMP_STEPS / (2 * bar_width)]);
+             ramp[(2 * x + 1) * LP_RAMP_STEPS / (2 * bar_width)]);
     }
     const double step = choose_tick_step(scale, display->white, bar_width);
     for (int tick = 0; tick <= display->white / step + 1e-9; tick++) {
@@ -144,9 +137,9 @@ bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_displ
     if (!screen->codes) {
         return false;
     }
-    screen_color ramp[RAMP_STEPS];
-    for (int i = 0; i < RAMP_STEPS; i++) {
-        ramp[i] = ramp_color(i / (RAMP_STEPS - 1.0));
+    lp_screen_color ramp[LP_RAMP_STEPS];
+    for (int i = 0; i < LP_RAMP_STEPS; i++) {
+        ramp[i] = lp_ramp_color(i);
     }
     fill(screen, 0, 0, screen->width, screen->height, paper);
     const float *rgb = image->rgb;
@@ -154,8 +147,8 @@ bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_displ
         for (int x = 0; x < image->width; x++, rgb += 3) {
             /* A pixel that equals white but for its rounding to a float is still on the scale. */
             const double share = lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}) / display->white;
-            const int step = share > 0 ? (int)lp_lesser(share * RAMP_STEPS, RAMP_STEPS - 1) : 0;
-            *pixel_at(screen, x, y) = share > 1 + FLT_EPSILON ? above_white : ramp[step];
+            const int step = share > 0 ? (int)lp_lesser(share * LP_RAMP_STEPS, LP_RAMP_STEPS - 1) : 0;
+            *pixel_at(screen, x, y) = share > 1 + FLT_EPSILON ? above_white : share == -INFINITY ? paper : ramp[step];
         }
     }
     const strip scale = {{screen->width, STRIP_HEIGHT * dot, pixel_at(screen, 0, image->height)->codes}, dot};

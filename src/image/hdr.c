@@ -7,8 +7,6 @@
 
 #include "image/formats.h"
 
-static const double lumens_per_watt = 179;
-
 /* One of the two halves of a line such as "-Y 480 +X 640". */
 typedef struct scan_axis {
     bool vertical;
@@ -209,7 +207,7 @@ bool lp_encode_hdr(lp_arena *scratch, const lp_image *image, FILE *stream, lp_er
     }
     for (size_t i = 0; i < 3 * lp_count_pixels(image); i++) {
         /* The format has no sign, NaN or infinity. */
-        watts.rgb[i] = image->rgb[i] > 0 ? (float)(fminf(image->rgb[i], FLT_MAX) / lumens_per_watt) : 0;
+        watts.rgb[i] = image->rgb[i] > 0 ? (float)(fminf(image->rgb[i], FLT_MAX) / LP_LUMENS_PER_WATT) : 0;
     }
     return stbi_write_hdr_to_func(write_to_stream, stream, image->width, image->height, 3, watts.rgb) ||
            LP_FAIL(error, "cannot encode a Radiance picture");

@@ -23,7 +23,7 @@ static bool encode_to_stream(lp_arena *scratch, const lp_image *image, lp_image_
     switch (format) {
     case LP_FORMAT_PNG:
         return lp_display_image(scratch, image, display, &screen, error) &&
-               lp_encode_png(&screen, display->white, stream, error);
+               lp_encode_png(&screen, display, stream, error);
     case LP_FORMAT_EXR:
         return lp_encode_exr(scratch, image, stream, error);
     case LP_FORMAT_HDR:

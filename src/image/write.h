@@ -14,6 +14,6 @@ typedef enum lp_image_format {
 /* By the extension, in any letter case. The error names the path. */
 bool lp_choose_image_format(const char *path, lp_image_format *format, lp_error *error);
 
-/* Only a PNG depends on `display`, and it records the white. A Radiance picture holds value / 179. */
+/* Only a PNG depends on `display`, and it records the white and the curve. A Radiance picture holds value / 179. */
 bool lp_encode_image(lp_arena *arena, const lp_image *image, lp_image_format format, const lp_display *display,
                      lp_bytes *bytes, lp_error *error);

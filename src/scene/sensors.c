@@ -34,6 +34,9 @@ typedef struct sensor_reader {
     lp_table_layout layout; /* without a header, its separator is that of the last row */
     lp_cells cells;
     decimal_marks marks;
+    size_t count;
+    lp_sensor *sensors;    /* where the rows go, */
+    lp_light_table *table; /* or here if they hold light */
 } sensor_reader;
 
 static table_place place_of(const sensor_reader *reader, lp_span text) {
@@ -47,21 +50,6 @@ static bool fail_at(const sensor_reader *reader, table_place place) {
 
 static bool contains(lp_span span, char letter) {
     return memchr(span.start, letter, (size_t)(span.end - span.start)) != NULL;
-}
-
-/* `mark` is its decimal point or comma, or null. */
-static bool parse_cell(lp_span cell, double *number, const char **mark) {
-    const size_t length = (size_t)(cell.end - cell.start);
-    char digits[64];
-    *mark = memchr(cell.start, ',', length);
-    if (!*mark || length > sizeof digits) {
-        *mark = memchr(cell.start, '.', length);
-        return lp_parse_number(cell, number);
-    }
-    memcpy(digits, cell.start, length);
-    digits[*mark - cell.start] = '.';
-    return *mark + 1 < cell.end && isdigit((unsigned char)(*mark)[1]) &&
-           lp_parse_number((lp_span){digits, digits + length}, number);
 }
 
 static void note_mark(sensor_reader *reader, lp_span cell, const char *mark) {
@@ -96,14 +84,23 @@ static bool check_marks(const sensor_reader *reader) {
     return true;
 }
 
-/* The first of the six numbers that `cells` does not give, or LP_SENSOR_NUMBERS. */
+static int count_numbers(const sensor_reader *reader) {
+    return reader->table ? LP_LIGHT_NUMBERS : LP_SENSOR_NUMBERS;
+}
+
+/* The first number that the layout has and `cells` does not give, or -1. */
 static int parse_cells(const sensor_reader *reader, double numbers[], const char *marks[]) {
-    int i = 0;
-    while (i < LP_SENSOR_NUMBERS && reader->layout.columns[i] < reader->cells.count &&
-           parse_cell(reader->cells.cell[reader->layout.columns[i]], &numbers[i], &marks[i])) {
-        i++;
+    for (int i = 0; i < count_numbers(reader); i++) {
+        const size_t column = reader->layout.columns[i];
+        marks[i] = NULL;
+        if (column != SIZE_MAX &&
+            (column >= reader->cells.count ||
+             !(lp_parse_cell(reader->cells.cell[column], &numbers[i], &marks[i]) ||
+               (i >= LP_SENSOR_NUMBERS && lp_parse_non_number(reader->cells.cell[column], &numbers[i]))))) {
+            return i;
+        }
     }
-    return i;
+    return -1;
 }
 
 /* Whether a word is one number with a decimal comma, which splitting at commas and spaces would make two. */
@@ -111,7 +108,7 @@ static bool has_decimal_comma(lp_span line) {
     for (lp_span word; lp_take_word(&line, " \t", &word);) {
         double number;
         const char *mark;
-        if (contains(word, ',') && parse_cell(word, &number, &mark)) {
+        if (contains(word, ',') && lp_parse_cell(word, &number, &mark)) {
             return true;
         }
     }
@@ -123,13 +120,13 @@ static bool fits_layout(const sensor_reader *reader) {
 }
 
 static bool try_row(sensor_reader *reader, lp_separator separator, double numbers[]) {
-    const char *marks[LP_SENSOR_NUMBERS];
+    const char *marks[LP_LIGHT_NUMBERS];
     lp_split_cells(reader->line, separator, &reader->cells);
-    if (!fits_layout(reader) || parse_cells(reader, numbers, marks) < LP_SENSOR_NUMBERS ||
+    if (!fits_layout(reader) || parse_cells(reader, numbers, marks) >= 0 ||
         (separator == LP_COMMAS_OR_SPACES && has_decimal_comma(reader->line))) {
         return false;
     }
-    for (int i = 0; i < LP_SENSOR_NUMBERS; i++) {
+    for (int i = 0; i < count_numbers(reader); i++) {
         if (marks[i]) {
             note_mark(reader, reader->cells.cell[reader->layout.columns[i]], marks[i]);
         }
@@ -138,14 +135,16 @@ static bool try_row(sensor_reader *reader, lp_separator separator, double number
     return true;
 }
 
-/* Six numbers alone cannot shift unseen, so their separator may differ from row to row. With more columns they could.
- */
+/* A fixed count of numbers cannot shift unseen, so its separator may differ from row to row. Among text it could. */
+static bool may_change_separator(const sensor_reader *reader) {
+    return !reader->has_header || reader->layout.column_count == LP_SENSOR_NUMBERS;
+}
+
 static bool parse_row(sensor_reader *reader, double numbers[]) {
     if (try_row(reader, reader->layout.separator, numbers)) {
         return true;
     }
-    for (lp_separator other = 0; reader->layout.column_count == LP_SENSOR_NUMBERS && other < LP_SEPARATOR_COUNT;
-         other++) {
+    for (lp_separator other = 0; may_change_separator(reader) && other < LP_SEPARATOR_COUNT; other++) {
         if (try_row(reader, other, numbers)) {
             return true;
         }
@@ -156,7 +155,7 @@ static bool parse_row(sensor_reader *reader, double numbers[]) {
 /* Leaves in `cells` the reading of a bad row that its author most likely meant. */
 static lp_separator split_as_meant(sensor_reader *reader) {
     lp_separator separator = reader->layout.separator;
-    if (reader->layout.column_count == LP_SENSOR_NUMBERS) {
+    if (may_change_separator(reader)) {
         lp_split_cells(reader->line, LP_TABS, &reader->cells);
         separator = contains(reader->line, ';')                                       ? LP_SEMICOLONS
                     : reader->cells.count >= LP_SENSOR_NUMBERS                        ? LP_TABS
@@ -171,10 +170,10 @@ static bool explain_row(sensor_reader *reader, bool may_be_title) {
     const lp_separator separator = split_as_meant(reader);
     const lp_cells *cells = &reader->cells;
     const size_t expected = reader->layout.column_count;
-    double numbers[LP_SENSOR_NUMBERS];
-    const char *marks[LP_SENSOR_NUMBERS];
+    double numbers[LP_LIGHT_NUMBERS];
+    const char *marks[LP_LIGHT_NUMBERS];
     const int bad = parse_cells(reader, numbers, marks);
-    if (bad < LP_SENSOR_NUMBERS && fits_layout(reader)) {
+    if (bad >= 0 && fits_layout(reader)) {
         const lp_span cell = cells->cell[reader->layout.columns[bad]];
         if (cell.start == cell.end) {
             lp_set_error(reader->error, "the cell for %s is empty", lp_sensor_column_names[bad]);
@@ -187,8 +186,14 @@ static bool explain_row(sensor_reader *reader, bool may_be_title) {
     }
     const bool too_many = cells->filled > expected;
     lp_set_error(reader->error, "expected %zu values (%s) but found %zu%s%s%s", expected,
-                 reader->has_header ? "as in the header" : "x y z dx dy dz", cells->filled,
-                 too_many && !reader->has_header ? "; to have other columns, add a header that names these six" : "",
+                 reader->has_header ? "as in the header"
+                 : reader->table    ? "x y z dx dy dz r g b value std_error"
+                                    : "x y z dx dy dz",
+                 cells->filled,
+                 reader->has_header ? ""
+                 : reader->table    ? "; to have other columns, add a header that names them"
+                 : too_many         ? "; to have other columns, add a header that names these six"
+                                    : "",
                  too_many && separator == LP_COMMAS && !contains(reader->line, '.')
                      ? "; decimal commas need semicolons between the values"
                      : "",
@@ -213,6 +218,40 @@ static bool check_sensor(const sensor_reader *reader, const double numbers[], lp
     return true;
 }
 
+/* A row whose value and channels disagree has no one meaning, and to drop either could hide an error. */
+static bool read_light(const sensor_reader *reader, const double numbers[], lp_rgb *color) {
+    const size_t *columns = reader->layout.columns;
+    const double value = numbers[LP_VALUE_NUMBER];
+    const bool has_value = columns[LP_VALUE_NUMBER] != SIZE_MAX;
+    if (columns[LP_RED_NUMBER] == SIZE_MAX || (has_value && !isfinite(value))) {
+        *color = (lp_rgb){value, value, value};
+        return true;
+    }
+    *color = (lp_rgb){numbers[LP_RED_NUMBER], numbers[LP_GREEN_NUMBER], numbers[LP_BLUE_NUMBER]};
+    const double gap = fabs(value - lp_luminance(*color));
+    if (has_value && isfinite(gap) && gap > 0.01 * fabs(value)) {
+        const lp_span cell = reader->cells.cell[columns[LP_VALUE_NUMBER]];
+        if (gap >= lp_last_place(cell)) {
+            lp_set_error(
+                reader->error,
+                "value is %.7g, but 0.2126 r + 0.7152 g + 0.0722 b is %.7g; correct one, or remove its columns", value,
+                lp_luminance(*color));
+            return fail_at(reader, place_of(reader, cell));
+        }
+    }
+    return true;
+}
+
+static bool keep_row(sensor_reader *reader, const double numbers[]) {
+    if (!reader->table) {
+        return check_sensor(reader, numbers, &reader->sensors[reader->count++]);
+    }
+    lp_light_row *row = &reader->table->rows[reader->count++];
+    row->line_number = reader->line_number;
+    reader->table->has_color |= reader->layout.columns[LP_RED_NUMBER] != SIZE_MAX;
+    return check_sensor(reader, numbers, &row->sensor) && read_light(reader, numbers, &row->color);
+}
+
 static bool accept_header(sensor_reader *reader, const lp_table_layout *layout) {
     if (layout->repeated_name) {
         lp_set_error(reader->error, "the header names this column twice; remove or rename one");
@@ -220,6 +259,14 @@ static bool accept_header(sensor_reader *reader, const lp_table_layout *layout) 
     }
     if (layout->column_count >= LP_MAX_TABLE_COLUMNS) {
         lp_set_error(reader->error, "the header has more than %d columns", LP_MAX_TABLE_COLUMNS - 1);
+        return fail_at(reader, place_of(reader, reader->line));
+    }
+    int channels = 0;
+    for (int i = LP_RED_NUMBER; i <= LP_BLUE_NUMBER; i++) {
+        channels += layout->columns[i] != SIZE_MAX;
+    }
+    if (reader->table && channels < 3 && (channels > 0 || layout->columns[LP_VALUE_NUMBER] == SIZE_MAX)) {
+        lp_set_error(reader->error, "the header must name all of r, g and b, or none of them and value");
         return fail_at(reader, place_of(reader, reader->line));
     }
     reader->layout = *layout;
@@ -240,55 +287,71 @@ static bool explain_header(sensor_reader *reader, const lp_table_layout *layout)
     return fail_at(reader, place_of(reader, reader->line));
 }
 
-static bool read_rows(sensor_reader *reader, lp_span rest, lp_sensor sensors[], size_t *count) {
+static bool read_rows(sensor_reader *reader, lp_span rest) {
     bool in_doubt = false; /* of a line above the table, which a header below it would clear; the error is set */
     for (lp_span line; lp_take_line(&rest, &line);) {
         reader->line_number++;
         reader->line = lp_table_line(line);
-        double numbers[LP_SENSOR_NUMBERS];
+        double numbers[LP_LIGHT_NUMBERS] = {0};
         if (reader->line.start == reader->line.end) {
             continue;
         }
         if (parse_row(reader, numbers)) {
-            if (in_doubt || !check_sensor(reader, numbers, &sensors[(*count)++])) {
+            if (in_doubt || !keep_row(reader, numbers)) {
                 return false;
             }
             continue;
         }
         lp_table_layout layout;
-        const int named = lp_read_table_header(reader->line, &layout);
+        const int named = lp_read_table_header(reader->line, reader->table != NULL, &layout);
         if (named == LP_SENSOR_NUMBERS) {
             if (!accept_header(reader, &layout)) {
                 return false;
             }
             in_doubt = false;
-        } else if (*count > 0 || reader->has_header) {
+        } else if (reader->count > 0 || reader->has_header) {
             return explain_row(reader, false);
         } else if (!in_doubt && (named >= 3 || lp_resembles_row(reader->line))) {
             in_doubt = !(named >= 3 ? explain_header(reader, &layout) : explain_row(reader, true));
         }
     }
     return !in_doubt && check_marks(reader) &&
-           (*count > 0 || LP_FAIL(reader->error, "%s: no points; each needs a row of x y z dx dy dz", reader->name));
+           (reader->count > 0 ||
+            LP_FAIL(reader->error, "%s: no points; each needs a row of x y z dx dy dz", reader->name));
 }
 
-bool lp_read_sensors(lp_arena *arena, const char *path, lp_sensor **sensors, size_t *count, lp_error *error) {
-    sensor_reader reader = {
-        .name = path ? path : "standard input",
-        .error = error,
-        .layout = {.separator = LP_SPACES, .column_count = LP_SENSOR_NUMBERS, .columns = {0, 1, 2, 3, 4, 5}}};
+static bool read_file(lp_arena *arena, const char *path, size_t column_count, sensor_reader *reader) {
+    reader->name = path ? path : "standard input";
+    reader->layout = (lp_table_layout){LP_SPACES, column_count, {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, NULL};
     lp_arena scratch = {0};
     lp_span text;
-    *count = 0;
-    bool done = lp_read_text(&scratch, path, MAX_FILE_BYTES, &text, error);
+    bool done = lp_read_text(&scratch, path, MAX_FILE_BYTES, &text, reader->error);
     if (done) {
         size_t most = 0;
         for (lp_span rest = text, line; lp_take_line(&rest, &line);) {
             most += line.end - line.start + 1 >= SHORTEST_ROW;
         }
-        *sensors = LP_NEW(arena, lp_sensor, most, error);
-        done = *sensors && read_rows(&reader, text, *sensors, count);
+        done = reader->table ? (reader->table->rows = LP_NEW(arena, lp_light_row, most, reader->error)) != NULL
+                             : (reader->sensors = LP_NEW(arena, lp_sensor, most, reader->error)) != NULL;
+        done = done && read_rows(reader, text);
     }
     lp_release_arena(&scratch);
+    return done;
+}
+
+bool lp_read_sensors(lp_arena *arena, const char *path, lp_sensor **sensors, size_t *count, lp_error *error) {
+    sensor_reader reader = {.error = error};
+    const bool done = read_file(arena, path, LP_SENSOR_NUMBERS, &reader);
+    *sensors = reader.sensors;
+    *count = reader.count;
+    return done;
+}
+
+bool lp_read_light_table(lp_arena *arena, const char *path, lp_light_table *table, lp_error *error) {
+    *table = (lp_light_table){0};
+    sensor_reader reader = {.error = error, .table = table};
+    const bool done = read_file(arena, path, LP_LIGHT_NUMBERS + 1, &reader);
+    table->name = reader.name;
+    table->count = reader.count;
     return done;
 }

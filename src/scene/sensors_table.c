@@ -1,11 +1,14 @@
 #include "scene/sensors_table.h"
 
 #include <ctype.h>
+#include <math.h>
 #include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-const char *const lp_sensor_column_names[LP_SENSOR_NUMBERS] = {"x", "y", "z", "dx", "dy", "dz"};
+const char *const lp_sensor_column_names[LP_LIGHT_NUMBERS] = {"x", "y", "z", "dx", "dy", "dz", "r", "g", "b", "value"};
 
 static const char any_separator[] = " \t,;\"";
 
@@ -103,36 +106,58 @@ static int column_named(lp_span cell, bool *is_exact) {
     return -1;
 }
 
-/* Sets `columns`, and returns how many it found. An exact name outranks another spelling. */
-static int match_names(const lp_cells *cells, lp_table_layout *layout) {
-    int ranks[LP_SENSOR_NUMBERS] = {0};
+/* The same for the columns of light, whose names a unit in brackets may follow. */
+static int light_column_named(lp_span cell, bool *is_exact) {
+    static const struct {
+        const char *name;
+        int column;
+    } names[] = {{"r", LP_RED_NUMBER},          {"g", LP_GREEN_NUMBER},   {"b", LP_BLUE_NUMBER},
+                 {"value", LP_VALUE_NUMBER},    {"red", LP_RED_NUMBER},   {"green", LP_GREEN_NUMBER},
+                 {"blue", LP_BLUE_NUMBER},      {"lux", LP_VALUE_NUMBER}, {"illuminance", LP_VALUE_NUMBER},
+                 {"luminance", LP_VALUE_NUMBER}};
+    lp_span name = {cell.start, cell.start};
+    lp_take_word(&cell, "([", &name);
+    name = lp_trim(name);
+    for (size_t i = 0; i < LP_COUNT_OF(names); i++) {
+        if ((size_t)(name.end - name.start) == strlen(names[i].name) && starts_with_any(name, &names[i].name, 1)) {
+            *is_exact = i < 4;
+            return names[i].column;
+        }
+    }
+    return -1;
+}
+
+/* Sets `columns`, and returns how many of the six it found. An exact name outranks another spelling. */
+static int match_names(const lp_cells *cells, bool has_light, lp_table_layout *layout) {
+    int ranks[LP_LIGHT_NUMBERS] = {0};
     int found = 0;
     memset(layout->columns, 0xFF, sizeof layout->columns);
     layout->repeated_name = NULL;
-    const char *repeats[LP_SENSOR_NUMBERS] = {0};
+    const char *repeats[LP_LIGHT_NUMBERS] = {0};
     for (size_t i = 0; i < cells->filled && i < LP_MAX_TABLE_COLUMNS; i++) {
         bool is_exact;
-        const int named = column_named(cells->cell[i], &is_exact);
+        int named = column_named(cells->cell[i], &is_exact);
+        named = named < 0 && has_light ? light_column_named(cells->cell[i], &is_exact) : named;
         if (named >= 0 && 1 + is_exact >= ranks[named]) {
-            found += ranks[named] == 0;
+            found += ranks[named] == 0 && named < LP_SENSOR_NUMBERS;
             repeats[named] = 1 + is_exact == ranks[named] ? cells->cell[i].start : NULL;
             ranks[named] = 1 + is_exact;
             layout->columns[named] = i;
         }
     }
-    for (int i = 0; i < LP_SENSOR_NUMBERS; i++) {
+    for (int i = 0; i < LP_LIGHT_NUMBERS; i++) {
         layout->repeated_name = repeats[i] ? repeats[i] : layout->repeated_name;
     }
     return found;
 }
 
-int lp_read_table_header(lp_span line, lp_table_layout *layout) {
+int lp_read_table_header(lp_span line, bool has_light, lp_table_layout *layout) {
     int most = -1;
     for (lp_separator separator = 0; separator <= LP_SPACES; separator++) {
         lp_cells cells;
         lp_split_cells(line, separator, &cells);
         lp_table_layout trial = {.separator = separator, .column_count = cells.filled};
-        const int found = match_names(&cells, &trial);
+        const int found = match_names(&cells, has_light, &trial);
         if (found > most) {
             most = found;
             *layout = trial;
@@ -158,4 +183,37 @@ bool lp_resembles_row(lp_span line) {
             has_digit || (word.end - word.start <= 4 && starts_with_any(word, non_numbers, LP_COUNT_OF(non_numbers)));
     }
     return numbers >= 5 || (numbers >= 3 && 2 * numbers >= words) || (numbers == words && numbers > 1);
+}
+
+bool lp_parse_cell(lp_span cell, double *number, const char **mark) {
+    const size_t length = (size_t)(cell.end - cell.start);
+    char digits[64];
+    *mark = memchr(cell.start, ',', length);
+    if (!*mark || length > sizeof digits) {
+        *mark = memchr(cell.start, '.', length);
+        return lp_parse_number(cell, number);
+    }
+    memcpy(digits, cell.start, length);
+    digits[*mark - cell.start] = '.';
+    return *mark + 1 < cell.end && isdigit((unsigned char)(*mark)[1]) &&
+           lp_parse_number((lp_span){digits, digits + length}, number);
+}
+
+bool lp_parse_non_number(lp_span cell, double *number) {
+    char text[16];
+    char *end;
+    snprintf(text, sizeof text, "%.*s", LP_QUOTE(cell));
+    *number = strtod(text, &end);
+    return end - text == cell.end - cell.start && !isfinite(*number);
+}
+
+double lp_last_place(lp_span cell) {
+    int power = 0;
+    const char *at = cell.start;
+    for (bool is_fraction = false; at < cell.end && tolower((unsigned char)*at) != 'e'; at++) {
+        power -= is_fraction;
+        is_fraction |= *at == '.' || *at == ',';
+    }
+    double exponent = 0;
+    return pow(10, at < cell.end && lp_parse_number((lp_span){at + 1, cell.end}, &exponent) ? power + exponent : power);
 }
