@@ -70,6 +70,7 @@ foreach(level ${cpu_levels})
 endforeach()
 
 add_part(lp_analysis analysis/*.c lp_engine)
+include(src/analysis/page/embed.cmake)
 file(GLOB port_sources CONFIGURE_DEPENDS src/backend/*.c)
 if(port_sources)
 add_subdirectory(saturn_port)

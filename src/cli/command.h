@@ -1,10 +1,12 @@
 /* What the commands share: their options, their messages and their exit status. */
 #pragma once
 
+#include "analysis/verdict.h"
 #include "render/renderer.h"
 
 typedef enum lp_exit_status {
     LP_EXIT_DONE = 0,
+    LP_EXIT_PAST_LIMIT = 1,
     LP_EXIT_BAD_INPUT = 2,
     LP_EXIT_INTERRUPTED = 130
 } lp_exit_status;
@@ -20,19 +22,28 @@ typedef enum lp_backend_choice {
 
 /* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
 typedef struct lp_arguments {
+    const char *const *words; /* as typed, from the command's name to a null */
     const char *files[2];
     const char *outputs[LP_MOST_OUTPUTS];
     size_t output_count;
-    int backend, quantity, estimator, cpu_level;
-    double samples, bounces, seed, threads, precision, time_limit, white;
+    int backend, quantity, estimator, cpu_level, heat_map;
+    double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale;
+    const char *mask;
+    lp_limits limits;
     int width, height;
-    bool false_color, quiet, help;
+    bool false_color, json, quiet, help;
 } lp_arguments;
 
 typedef enum lp_option_group {
     LP_TRACING_OPTIONS = 1,
     LP_PICTURE_OPTIONS = 2,
-    LP_SENSOR_OPTIONS = 4
+    LP_SENSOR_OPTIONS = 4,
+    LP_JUDGING_OPTIONS = 8,
+    LP_BACKEND_OPTIONS = 16, /* for commands whose default is the reference */
+    LP_RENDER_OPTIONS = 32,
+    LP_DIFF_OPTIONS = 64,
+    LP_COMPARE_OPTIONS = 128,
+    LP_ALL_OPTIONS = 255
 } lp_option_group;
 
 typedef struct lp_command {
@@ -41,20 +52,21 @@ typedef struct lp_command {
     const char *usage; /* after the name */
     const char *details;
     const char *examples;
+    const char *needed_files[2]; /* what they are called, as in "no scene given" */
     int most_files;
     unsigned option_groups;
-    /* Memory from the arena lasts until the command ends. */
-    bool (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
+    /* Memory from the arena lasts until the command ends. Bad input sets the error. */
+    lp_exit_status (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
 } lp_command;
 
-extern const lp_command lp_render_command, lp_measure_command;
+extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command;
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);
 void lp_print_help(const lp_command *command);
 
-/* Fails if an output is one of the inputs, under any name. An input may be null. */
+/* Fails if an output is one of the inputs, under any name. An input may be null. `reader` is who needs them. */
 bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],
-                             size_t input_count, lp_error *error);
+                             size_t input_count, const char *reader, lp_error *error);
 
 extern const char *const LP_CPU_LEVEL_NAMES[3];

@@ -6,7 +6,8 @@
 #include "cli/command.h"
 #include "cli/terminal.h"
 
-static const lp_command *const COMMANDS[] = {&lp_render_command, &lp_measure_command};
+static const lp_command *const COMMANDS[] = {&lp_render_command, &lp_measure_command, &lp_diff_command,
+                                             &lp_compare_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: lightproof COMMAND [options]\n\nA ray tracer that tells you whether a light model is right.\n\n",
@@ -22,27 +23,31 @@ static void print_warning(void *context, const char *message) {
     fprintf(stderr, "lightproof: warning: %s\n", message);
 }
 
-static bool run_command(int count, char *words[], lp_error *error) {
+static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_error *error) {
     const char *names[LP_COUNT_OF(COMMANDS)];
     for (size_t i = 0; i < LP_COUNT_OF(COMMANDS); i++) {
         names[i] = COMMANDS[i]->name;
     }
+    /* Parsing reorders the words. */
+    const char **typed = LP_NEW(arena, const char *, (size_t)count + 1, error);
+    for (int i = 0; typed && i < count; i++) {
+        typed[i] = words[i];
+    }
     int index;
     lp_arguments arguments;
-    if (!lp_choose_word("command", words[0], names, LP_COUNT_OF(names), &index, error) ||
+    if (!typed || !lp_choose_word("command", words[0], names, LP_COUNT_OF(names), &index, error) ||
         !lp_parse_arguments(COMMANDS[index], count, words, &arguments, error)) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     if (arguments.help) {
         lp_print_help(COMMANDS[index]);
-        return true;
+        return LP_EXIT_DONE;
     }
+    arguments.words = typed;
     lp_scene scene = {0};
-    lp_arena arena = {0};
-    const bool is_done = COMMANDS[index]->run(&arguments, &scene, &arena, error);
-    lp_release_arena(&arena);
+    const lp_exit_status status = COMMANDS[index]->run(&arguments, &scene, arena, error);
     lp_release_scene(&scene);
-    return is_done;
+    return status;
 }
 
 int main(int count, char *words[]) {
@@ -52,20 +57,23 @@ int main(int count, char *words[]) {
     }
     lp_handle_interrupts();
     lp_error error = {.warn = print_warning};
-    bool is_done = true;
+    lp_exit_status status = LP_EXIT_DONE;
     if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0) {
         print_overview(stdout);
     } else if (strcmp(words[1], "--version") == 0) {
         printf("lightproof %s (%s, Embree %d)\n", LP_VERSION, LP_CPU_LEVEL_NAMES[lp_best_cpu_level()], LP_EMBREE_MAJOR);
     } else {
-        is_done = run_command(count - 1, words + 1, &error);
+        lp_arena arena = {0};
+        status = run_command(count - 1, words + 1, &arena, &error);
+        lp_release_arena(&arena);
     }
-    if (is_done && (fflush(stdout) != 0 || ferror(stdout))) {
-        is_done = LP_FAIL(&error, "cannot write to standard output: %s", strerror(errno));
+    if (status != LP_EXIT_BAD_INPUT && (fflush(stdout) != 0 || ferror(stdout))) {
+        lp_set_error(&error, "cannot write to standard output: %s", strerror(errno));
+        status = LP_EXIT_BAD_INPUT;
     }
-    if (!is_done) {
+    if (status == LP_EXIT_BAD_INPUT) {
         fprintf(stderr, "lightproof: %s\n", error.message);
         return LP_EXIT_BAD_INPUT;
     }
-    return lp_was_interrupted() ? LP_EXIT_INTERRUPTED : LP_EXIT_DONE;
+    return lp_was_interrupted() ? LP_EXIT_INTERRUPTED : (int)status;
 }

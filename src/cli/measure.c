@@ -54,16 +54,16 @@ static void warn_of_shortfall(const lp_reading readings[], size_t count, const l
     }
 }
 
-static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     const char *points = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
     if (!lp_open_scene(arguments, scene, error)) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     lp_settings settings = lp_default_settings(scene);
     settings.quantity = LP_ILLUMINANCE;
     settings.samples = DEFAULT_MOST_SAMPLES;
     if (!lp_apply_arguments(arguments, &settings, error)) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
         fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
@@ -73,7 +73,7 @@ static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena,
     lp_reading *readings;
     if (!lp_read_sensors(arena, points, &sensors, &count, error) ||
         !(readings = LP_NEW(arena, lp_reading, count, error))) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     lp_renderer renderer;
     bool is_done = lp_create_renderer(scene, &settings, &renderer, error);
@@ -89,7 +89,7 @@ static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena,
         print_table(sensors, readings, count, settings.threads);
         warn_of_shortfall(readings, count, &settings, error);
     }
-    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
+    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
 }
 
 const lp_command lp_measure_command = {
@@ -101,7 +101,8 @@ const lp_command lp_measure_command = {
     .examples = "  echo 0 0.8 0  0 1 0 | lightproof measure room.json\n"
                 "  lightproof measure room.json desks.csv --bounces 0 > direct.csv\n"
                 "  lightproof measure room.json views.csv --quantity luminance --precision 0.01\n",
+    .needed_files = {"scene"},
     .most_files = 2,
-    .option_groups = LP_TRACING_OPTIONS | LP_SENSOR_OPTIONS,
+    .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_SENSOR_OPTIONS,
     .run = run,
 };

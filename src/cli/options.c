@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "analysis/finding.h"
 #include "base/text.h"
 #include "cli/command.h"
 
@@ -11,6 +12,7 @@ const char *const LP_CPU_LEVEL_NAMES[3] = {
 static const char *const BACKEND_NAMES[] = {[LP_BACKEND_REFERENCE] = "reference", [LP_BACKEND_SATURN] = "saturn"};
 static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
 static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
+static const char *const HEAT_MAP_NAMES[] = {[LP_MAP_ERROR] = "error", [LP_MAP_FLIP] = "flip"};
 
 typedef enum value_kind {
     FLAG,
@@ -19,6 +21,8 @@ typedef enum value_kind {
     WORD,
     BOUNCES,
     SIZE,
+    LIMIT,
+    PATH,
     OUTPUT
 } value_kind;
 
@@ -39,9 +43,22 @@ typedef struct option_entry {
 #define ONE_OF(names) .words = (names), .word_count = LP_COUNT_OF(names)
 
 static const option_entry OPTIONS[] = {
-    {"output", 'o', LP_PICTURE_OPTIONS, "FILE", "a .png, .exr, .pfm or .hdr to write; repeatable", OUTPUT, AT(outputs)},
+    {"output", 'o', LP_RENDER_OPTIONS, "FILE", "a .png, .exr, .pfm or .hdr to write; repeatable", OUTPUT, AT(outputs)},
+    {"output", 'o', LP_DIFF_OPTIONS, "FILE", "a .png to write the heat map to", OUTPUT, AT(outputs)},
+    {"output", 'o', LP_COMPARE_OPTIONS, "DIR", "the folder to write into; it is made if need be", OUTPUT, AT(outputs)},
+    {"fail-above", 0, LP_JUDGING_OPTIONS, "METRIC=X",
+     "exit 1 past X in rmse, max_abs, bias, rel_mse or flip; repeatable", LIMIT, AT(limits), 0, 1e300},
+    {"json", 0, LP_JUDGING_OPTIONS, "", "print JSON in place of the table", FLAG, AT(json)},
+    {"mask", 0, LP_JUDGING_OPTIONS, "IMAGE", "compare only where this picture is white", PATH, AT(mask)},
+    {"test-scale", 0, LP_JUDGING_OPTIONS, "K", "multiply the test's light by K first", NUMBER, AT(test_scale), 1e-30,
+     1e30},
+    {"ppd", 0, LP_JUDGING_OPTIONS, "N", "pixels per degree of view, for FLIP (67: a 4K monitor)", NUMBER,
+     AT(pixels_per_degree), 1, 1000},
+    {"map", 0, LP_JUDGING_OPTIONS, "NAME", "what the heat map shows: error (default) or flip", WORD, AT(heat_map),
+     ONE_OF(HEAT_MAP_NAMES)},
     {"size", 0, LP_PICTURE_OPTIONS, "WxH", "pixels, in place of the scene's", SIZE, AT(width)},
-    {"white", 0, LP_PICTURE_OPTIONS, "V", "the value that a PNG shows as full white", NUMBER, AT(white), 1e-30, 1e30},
+    {"white", 0, LP_PICTURE_OPTIONS | LP_DIFF_OPTIONS, "V", "the value that stands for full white", NUMBER, AT(white),
+     1e-30, 1e30},
     {"false-color", 0, LP_PICTURE_OPTIONS, "", "draw PNGs in false colour, with a scale", FLAG, AT(false_color)},
     {"time-limit", 0, LP_PICTURE_OPTIONS, "SECONDS", "stop sampling by then", NUMBER, AT(time_limit), 1e-6, 1e9},
     {"samples", 0, LP_PICTURE_OPTIONS, "N", "for each pixel", WHOLE_NUMBER, AT(samples), 1, LP_MAX_SAMPLES},
@@ -57,18 +74,20 @@ static const option_entry OPTIONS[] = {
      LP_MAX_BOUNCES},
     {"seed", 0, LP_TRACING_OPTIONS, "N", "another seed gives independent noise", WHOLE_NUMBER, AT(seed), 0, UINT32_MAX},
     {"threads", 0, LP_TRACING_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads), 1, 1024},
-    {"backend", 0, LP_TRACING_OPTIONS, "NAME", "reference (default), or saturn: direct light in fixed point", WORD,
+    {"backend", 0, LP_BACKEND_OPTIONS, "NAME", "reference (default), or saturn: direct light in fixed point", WORD,
      AT(backend), ONE_OF(BACKEND_NAMES)},
-    {"estimator", 0, LP_TRACING_OPTIONS, "NAME", "tuned (default), or plain as a slow cross-check", WORD, AT(estimator),
+    {"backend", 0, LP_COMPARE_OPTIONS, "NAME", "what to set against the reference: saturn (default)", WORD, AT(backend),
+     ONE_OF(BACKEND_NAMES)},
+    {"estimator", 0, LP_BACKEND_OPTIONS, "NAME", "tuned (default), or plain as a slow cross-check", WORD, AT(estimator),
      ONE_OF(ESTIMATOR_NAMES)},
     {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline, avx2 or avx512; default: the best there is", WORD, AT(cpu_level),
      ONE_OF(LP_CPU_LEVEL_NAMES)},
     {"quiet", 'q', LP_TRACING_OPTIONS, "", "no progress bar", FLAG, AT(quiet)},
-    {"help", 'h', LP_TRACING_OPTIONS, "", "show this", FLAG, AT(help)},
+    {"help", 'h', LP_ALL_OPTIONS, "", "show this", FLAG, AT(help)},
 };
 
 static bool read_number(const option_entry *option, lp_span text, double *number, lp_error *error) {
-    const bool is_whole = option->kind != NUMBER;
+    const bool is_whole = option->kind == WHOLE_NUMBER || option->kind == BOUNCES;
     return (lp_parse_number(text, number) && *number >= option->least && *number <= option->most &&
             (!is_whole || *number == floor(*number))) ||
            LP_FAIL(error, "must be a %s from %.10g to %.10g, not \"%.*s\"", is_whole ? "whole number" : "number",
@@ -91,6 +110,30 @@ static bool read_size(lp_span text, lp_arguments *arguments, lp_error *error) {
     return true;
 }
 
+static bool read_limit(const option_entry *option, lp_span text, lp_limits *limits, lp_error *error) {
+    const char *equals = strchr(text.start, '=');
+    if (!equals) {
+        return LP_FAIL(error, "must be like flip=0.05, not \"%.*s\"", LP_QUOTE(text));
+    }
+    char name[64];
+    const lp_span typed_name = lp_trim((lp_span){text.start, equals});
+    snprintf(name, sizeof name, "%.*s", LP_QUOTE(typed_name));
+    int metric;
+    double most;
+    if (!lp_choose_word("metric", name, LP_METRIC_NAMES, LP_METRIC_COUNT, &metric, error)) {
+        return false;
+    }
+    if (metric == LP_PSNR) {
+        return LP_FAIL(error,
+                       "psnr rises as pictures agree; limit rmse instead, which is 0.01 at 40 dB and 0.001 at 60");
+    }
+    if (!read_number(option, lp_trim((lp_span){equals + 1, text.end}), &most, error)) {
+        return LP_FAIL_IN(error, "%s", name);
+    }
+    limits->most[metric] = limits->is_set[metric] ? fmin(limits->most[metric], most) : most;
+    return limits->is_set[metric] = true;
+}
+
 static bool read_value(const option_entry *option, const char *value, lp_arguments *arguments, lp_error *error) {
     void *field = (char *)arguments + option->offset;
     const lp_span text = {value, value + strlen(value)};
@@ -101,6 +144,11 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
         return lp_choose_word("choice", value, option->words, option->word_count, field, error);
     case SIZE:
         return read_size(text, arguments, error);
+    case LIMIT:
+        return read_limit(option, text, field, error);
+    case PATH:
+        *(const char **)field = value;
+        return true;
     case OUTPUT:
         if (arguments->output_count == LP_MOST_OUTPUTS) {
             return LP_FAIL(error, "at most %d outputs", LP_MOST_OUTPUTS);
@@ -129,6 +177,20 @@ static bool refuse_option(const lp_command *command, const char *word, lp_error 
                    : LP_FAIL(error, "unknown option \"%s\"; see lightproof %s --help", word, command->name);
 }
 
+static bool take_files(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
+    if (count > command->most_files) {
+        return LP_FAIL(error, "too many files; usage: lightproof %s %s", command->name, command->usage);
+    }
+    for (int i = 0; i < command->most_files; i++) {
+        if (i >= count && command->needed_files[i]) {
+            return LP_FAIL(error, "no %s given; usage: lightproof %s %s", command->needed_files[i], command->name,
+                           command->usage);
+        }
+        arguments->files[i] = i < count ? words[i] : NULL;
+    }
+    return true;
+}
+
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
     enum {
         FIRST_CODE = 256
@@ -150,21 +212,15 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
             return LP_FAIL(error, "%s needs a value", words[optind - 1]);
         }
         if (!option) {
-            const bool is_letter = optopt > 0 && optopt < FIRST_CODE;
-            return refuse_option(command, is_letter ? (char[]){'-', (char)optopt, 0} : words[optind - 1], error);
+            const int letter = code == '?' ? optopt : code;
+            const bool is_letter = letter > 0 && letter < FIRST_CODE;
+            return refuse_option(command, is_letter ? (char[]){'-', (char)letter, 0} : words[optind - 1], error);
         }
         if (!read_value(option, optarg ? optarg : "", arguments, error)) {
             return LP_FAIL_IN(error, "--%s", option->name);
         }
     }
-    if (!arguments->help && (optind == count || count - optind > command->most_files)) {
-        return LP_FAIL(error, "%s; usage: lightproof %s %s", optind == count ? "no scene given" : "too many files",
-                       command->name, command->usage);
-    }
-    for (int i = 0; i < command->most_files && optind + i < count; i++) {
-        arguments->files[i] = words[optind + i];
-    }
-    return true;
+    return arguments->help || take_files(command, count - optind, words + optind, arguments, error);
 }
 
 void lp_print_help(const lp_command *command) {
@@ -180,11 +236,11 @@ void lp_print_help(const lp_command *command) {
 }
 
 bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],
-                             size_t input_count, lp_error *error) {
+                             size_t input_count, const char *reader, lp_error *error) {
     for (size_t i = 0; i < output_count; i++) {
         for (size_t j = 0; j < input_count; j++) {
             if (inputs[j] && lp_is_same_file(outputs[i], inputs[j])) {
-                return LP_FAIL(error, "%s: this command reads this file; choose another output", outputs[i]);
+                return LP_FAIL(error, "%s: %s reads this file; choose another output", outputs[i], reader);
             }
         }
     }

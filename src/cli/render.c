@@ -91,11 +91,11 @@ static void report(const output_files *outputs, const exposure *result, const lp
     printf("\n");
 }
 
-static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     output_files outputs;
     if (!plan_outputs(arguments, &outputs, error) || !lp_open_scene(arguments, scene, error) ||
-        !lp_check_inputs_survive(outputs.paths, outputs.count, scene->files, scene->file_count, error)) {
-        return false;
+        !lp_check_inputs_survive(outputs.paths, outputs.count, scene->files, scene->file_count, "the scene", error)) {
+        return LP_EXIT_BAD_INPUT;
     }
     lp_settings settings = lp_default_settings(scene);
     exposure result;
@@ -103,14 +103,14 @@ static bool run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena,
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
         !expose(scene, &settings, arguments->quiet, &result, error) ||
         (lp_was_interrupted() && !name_as_partial(arena, &outputs, error))) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     const lp_display display = lp_choose_display(arguments, scene, &settings, outputs.has_png ? &result.image : NULL);
     if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
-        return false;
+        return LP_EXIT_BAD_INPUT;
     }
     report(&outputs, &result, &settings, &display, scene->image.white == 0);
-    return true;
+    return LP_EXIT_DONE;
 }
 
 const lp_command lp_render_command = {
@@ -122,7 +122,8 @@ const lp_command lp_render_command = {
                 "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
                 "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n"
                 "  lightproof render room.json -o fixed.png --backend saturn\n",
+    .needed_files = {"scene"},
     .most_files = 1,
-    .option_groups = LP_TRACING_OPTIONS | LP_PICTURE_OPTIONS,
+    .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_PICTURE_OPTIONS | LP_RENDER_OPTIONS,
     .run = run,
 };

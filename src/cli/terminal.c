@@ -27,6 +27,10 @@ void lp_handle_interrupts(void) {
     sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
 }
 
+void lp_defer_interrupts(void) {
+    is_working = true;
+}
+
 bool lp_was_interrupted(void) {
     return is_interrupted;
 }
@@ -52,7 +56,7 @@ static void draw_bar(void *context, double share_done) {
 lp_control lp_begin_work(lp_progress *progress, double time_limit, bool is_quiet) {
     const double now = omp_get_wtime();
     *progress = (lp_progress){.start = now, .last_drawn = now, .time_limit = time_limit};
-    is_working = true;
+    lp_defer_interrupts();
     return (lp_control){&is_interrupted, !is_quiet && isatty(STDERR_FILENO) ? draw_bar : NULL, progress};
 }
 

@@ -1,0 +1,38 @@
+/* All that is known of a pair, and the forms that it is written in. */
+#pragma once
+
+#include <cJSON.h>
+
+#include "analysis/verdict.h"
+
+typedef struct lp_finding {
+    lp_pair pair;
+    lp_difference difference;
+    lp_verdict verdict;
+} lp_finding;
+
+typedef enum lp_heat_map {
+    LP_MAP_ERROR, /* each pixel's greatest difference in a channel, in the metrics' unit */
+    LP_MAP_FLIP
+} lp_heat_map;
+
+/* A PNG with a legend, whose scale ends at `top`. Masked pixels are grey, and those that are not finite white. */
+bool lp_encode_heat_map(lp_arena *arena, const lp_finding *finding, lp_heat_map map, double *top, lp_bytes *png,
+                        lp_error *error);
+
+/* The greatest difference in a channel, undivided. Infinity if it is not finite, and minus infinity if masked. */
+double lp_pixel_error(const lp_pair *pair, size_t pixel);
+
+/* What the heat map shows, with the same two infinities. */
+float lp_pixel_heat(const lp_finding *finding, lp_heat_map map, size_t pixel);
+
+/* An object for the caller to delete. Numbers that are not finite become null. */
+cJSON *lp_describe_finding(const lp_finding *finding);
+
+/* As text that ends in a new line. Bytes that are not UTF-8 become U+FFFD. */
+bool lp_print_json(lp_arena *arena, const cJSON *json, lp_bytes *text, lp_error *error);
+
+void lp_add_vector(cJSON *object, const char *key, lp_vec3 vector);
+
+/* How many bytes make the character that `text` starts with; 0 if they are not UTF-8. */
+int lp_utf8_length(const char *text);

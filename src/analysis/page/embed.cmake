@@ -1,0 +1,13 @@
+# Joins the page's three sources into page.inc, the bytes of one C string.
+set(page_sources report.html report.css report.js)
+list(TRANSFORM page_sources PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${page_sources})
+file(READ ${CMAKE_CURRENT_LIST_DIR}/report.html page)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/report.css style)
+file(READ ${CMAKE_CURRENT_LIST_DIR}/report.js script)
+string(REPLACE "<link rel=\"stylesheet\" href=\"report.css\">" "<style>\n${style}</style>" page "${page}")
+string(REPLACE "<script src=\"report.js\"></script>" "<script>\n${script}</script>" page "${page}")
+string(HEX "${page}" page)
+string(REGEX REPLACE "(..)" "0x\\1," page "${page}")
+file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/page/page.inc CONTENT "${page}0\n")
+target_include_directories(lp_analysis PRIVATE ${PROJECT_BINARY_DIR}/page)

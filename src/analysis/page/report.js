@@ -1,0 +1,319 @@
+// Draws the page from the three data elements that page.c writes. Text only ever enters it as text nodes.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const report = JSON.parse(byId("report").textContent);
+const view = JSON.parse(byId("view").textContent);
+const columns = Math.ceil(report.width / view.step);
+const rows = Math.ceil(report.height / view.step);
+const unit = report.unit.replace("m2", "m²");
+const lights = [...report.lights, report.seen_directly];
+
+const CAUSES = {
+  inputs: ["Inputs", "the scene, rounded to fixed point"],
+  arithmetic: ["Arithmetic", "the same hits and shadows, lit in fixed point"],
+  visibility: ["Visibility", "samples whose hit or shadow flipped"],
+  total: ["Together", "test against reference"],
+  rgb555: ["RGB555", "then the test's codes, cut to five bits"],
+};
+
+const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
+const count = (value) => value.toLocaleString("en");
+const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+const decibels = (value) => (value === null ? "equal" : `${value.toFixed(1)} dB`);
+const percent = (share) => `${Math.floor(share * 1e5) / 1e3}%`; // rounded down, so that 100% means all
+const greatest = (items, size) => items.reduce((best, item) => (size(item) > size(best) ? item : best));
+
+function number(value, digits = 3) {
+  if (value === null) return "none";
+  const size = Math.abs(value);
+  return size > 0 && size < 1e-3 ? value.toExponential(digits - 1) : String(Number(value.toPrecision(digits)));
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+// The first cell of each row is its heading. A cell is a text, a node or a list of them.
+function fillTable(id, headings, body) {
+  const cell = (tag, contents) => element(tag, { className: contents === "0" ? "zero" : "" }, ...[contents].flat());
+  const lines = element("tbody");
+  for (const cells of body) lines.append(element("tr", {}, ...cells.map((each, i) => cell(i ? "td" : "th", each))));
+  byId(id).replaceChildren(element("thead", {}, element("tr", {}, ...headings.map((each) => cell("th", each)))), lines);
+}
+
+function withMeter(value, most) {
+  return [number(value), element("span", { className: "meter", style: `width: ${most ? (100 * value) / most : 0}%` })];
+}
+
+const flagged = (text, isBad) => (isBad ? element("span", { className: "bad" }, text) : text);
+
+function showHeader() {
+  document.title = `${report.scene}: ${report.backend} against the reference`;
+  byId("scene").textContent = report.scene;
+  const isMasked = report.compared + report.not_finite < report.width * report.height;
+  byId("setting").textContent = [
+    `${report.backend} against the reference`,
+    "direct light",
+    `${report.width} × ${report.height}`,
+    counted(report.samples, "sample"),
+    `white ${number(report.white, 6)} ${unit}`,
+    ...(isMasked ? [`metrics from the ${counted(report.compared, "pixel")} in the mask`] : []),
+    ...(report.test_scale === 1 ? [] : [`test × ${number(report.test_scale, 6)} in the metrics and pictures`]),
+  ].join(" · ");
+
+  const cause = greatest(["inputs", "arithmetic", "visibility"], (key) => report.causes[key].rmse);
+  const light = greatest(lights, (each) => each.causes[cause].rmse);
+  const strong = (text) => element("strong", {}, element("bdi", {}, text));
+  const blame = ["Before RGB555 the greatest cause of error is ", strong(cause), ", most of all in ", strong(light.name), "."];
+  byId("summary").append(...(report.causes[cause].rmse === 0 ? ["Before RGB555 the two renders are equal."] : blame));
+
+  Object.assign(byId("verdict"), {
+    hidden: report.passed && Object.keys(report.limits).length === 0,
+    className: report.passed ? "" : "bad",
+    textContent: report.passed ? "within limits" : "failed",
+  });
+  byId("failures").append(...report.failures.map((text) => element("li", {}, text)));
+
+  const overflows = Object.values(report.overflows).reduce((sum, value) => sum + value, 0);
+  for (const [name, value] of [
+    ["PSNR of the PNGs", decibels(report.png.psnr)],
+    ["Within one code", percent(report.png.within_one_code)],
+    ["Mean FLIP", number(report.flip)],
+    ["PSNR after RGB555", decibels(report.png_rgb555.psnr)],
+    ["Flipped pixels", count(report.flipped_pixels)],
+    ["Overflows", flagged(count(overflows), overflows > 0)],
+  ]) {
+    byId("headline").append(element("div", {}, element("dt", {}, name), element("dd", {}, value)));
+  }
+}
+
+function showTables() {
+  const most = Math.max(...Object.values(report.causes).map((size) => size.rmse));
+  const causes = Object.entries(CAUSES).map(([key, [name, meaning]]) => {
+    const size = report.causes[key];
+    return [[name, element("small", {}, meaning)], withMeter(size.rmse, most), number(size.max_abs), number(size.bias)];
+  });
+  fillTable("causes", ["Cause", "rmse", "max_abs", "bias"], causes);
+  byId("flips").textContent =
+    `A hit flipped in ${counted(report.flipped_hit_pixels, "pixel")}, ` +
+    `and a shadow in ${count(report.flipped_shadow_pixels)}.`;
+
+  const metrics = ["rmse", "max_abs", "bias", "rel_mse", "flip"].map((key) => {
+    const limit = key in report.limits ? ` (limit ${report.limits[key]})` : "";
+    return [key, flagged(number(report[key], 4) + limit, Math.abs(report[key]) > report.limits[key])];
+  });
+  fillTable("metrics", ["Of value / white", ""], [
+    ...metrics,
+    ["psnr", decibels(report.psnr)],
+    ["Best-fit scale", number(report.best_fit_scale, 6)],
+    ["Reference over white", percent(report.clipped.reference)],
+    ["Test over white", percent(report.clipped.test)],
+    ["Pixels per degree", number(report.ppd)],
+  ]);
+  const overflows = Object.entries(report.overflows).map(([name, value]) => [name, flagged(count(value), value > 0)]);
+  fillTable("overflows", ["Operation", "Saturated results"], overflows);
+  fillTable("frame", ["How the back end holds the scene", ""], [
+    ["Origin (m)", report.origin.map((value) => number(value, 9)).join(", ")],
+    ["Units per metre", number(report.units_per_metre, 6)],
+    ["Units of light per lux", number(report.exposure, 6)],
+  ]);
+}
+
+function showLights(sortedBy) {
+  const sizes = { "Mean light": (light) => light.mean };
+  for (const key of Object.keys(report.seen_directly.causes)) sizes[CAUSES[key][0]] = (light) => light.causes[key].rmse;
+  sizes["Flipped pixels"] = (light) => light.flipped_pixels;
+  const size = sizes[sortedBy];
+  const most = size(greatest(lights, size));
+  const wanted = byId("light-filter").value.toLowerCase();
+  const shown = lights.filter((light) => light.name.toLowerCase().includes(wanted)).sort((a, b) => size(b) - size(a));
+
+  const sortBy = (name) => showLights(name).focus();
+  const buttons = Object.keys(sizes).map((name) => element("button", { onclick: () => sortBy(name) }, name));
+  const cells = (light) =>
+    Object.entries(sizes).map(([name, read]) => {
+      if (name === "Flipped pixels") return count(read(light));
+      return name === sortedBy ? withMeter(read(light), most) : number(read(light));
+    });
+  fillTable("lights", ["Light", ...buttons], shown.map((light) => [light.name, ...cells(light)]));
+  byId("light-filter").oninput = () => showLights(sortedBy);
+  const chosen = buttons[Object.keys(sizes).indexOf(sortedBy)];
+  chosen.parentNode.setAttribute("aria-sort", "descending");
+  return chosen;
+}
+
+function showHistogram() {
+  const { counts, equal, firstPower, binsPerDecade } = view.histogram;
+  const draw = (parent, tag, attributes, text = "") => {
+    const shape = parent.appendChild(document.createElementNS(parent.namespaceURI, tag));
+    for (const [name, value] of Object.entries(attributes)) shape.setAttribute(name, value);
+    shape.textContent = text;
+    return shape;
+  };
+  const chart = byId("histogram");
+  const [left, right, top, bottom] = [56, 508, 10, 226];
+  const decades = Math.ceil(Math.log10(Math.max(equal, ...counts, 10)));
+  const rise = (pixels) => (pixels ? ((Math.log10(pixels) + 0.3) / (decades + 0.3)) * (bottom - top) : 0);
+  const width = (right - left) / (counts.length + 3);
+  for (let power = 0; power <= decades; power++) {
+    const y = bottom - rise(10 ** power);
+    draw(chart, "line", { x1: left, x2: right, y1: y, y2: y });
+    draw(chart, "text", { class: "count", x: left - 6, y: y + 4 }, power < 6 ? count(10 ** power) : `1e${power}`);
+  }
+  draw(chart, "line", { x1: left, x2: right, y1: bottom, y2: bottom });
+  const drawBar = (place, pixels, range, kind) => {
+    const box = { class: kind, x: left + place * width, y: bottom - rise(pixels), width: width - 1, height: rise(pixels) };
+    draw(draw(chart, "rect", box), "title", {}, `${range}: ${counted(pixels, "pixel")}`);
+  };
+  const edge = (bin) => 10 ** (firstPower + bin / binsPerDecade);
+  drawBar(0, equal, "equal", "equal");
+  draw(chart, "text", { x: left + width / 2, y: bottom + 16 }, "0");
+  counts.forEach((pixels, bin) => {
+    const end = bin + 1 < counts.length ? number(edge(bin + 1), 2) : "any size";
+    drawBar(bin + 3, pixels, `${bin ? number(edge(bin), 2) : "over 0"} to ${end}`, "");
+    if (bin % binsPerDecade === 0) draw(chart, "text", { x: left + (bin + 3) * width, y: bottom + 16 }, number(edge(bin), 1));
+  });
+}
+
+function showLegend() {
+  byId("heat-title").textContent = view.heatIsFlip ? "FLIP error" : "Error, as a share of white";
+  byId("ramp").style.background = `linear-gradient(to right, ${view.ramp.map((codes) => `rgb(${codes})`)})`;
+  byId("ticks").append(...[0, 0.5, 1].map((share) => element("span", {}, number(share * view.heatTop))));
+  byId("over-label").textContent = "more";
+  if (view.step > 1) {
+    byId("reduction").textContent =
+      `To keep this file small, each ${view.step} × ${view.step} block is shown by its worst pixel; the EXR files hold all.`;
+  }
+}
+
+function showCommand() {
+  byId("command").textContent = report.command;
+  byId("version").textContent = report.version;
+  byId("copy").onclick = async () => {
+    getSelection().selectAllChildren(byId("command"));
+    await navigator.clipboard.writeText(report.command);
+    byId("copy").textContent = "Copied";
+  };
+}
+
+// Undoes pack_cells of page.c.
+async function unpackCells() {
+  const text = atob(byId("cells").textContent);
+  const packed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+  const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
+  const planes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const size = columns * rows;
+  const word = (index, cell) => {
+    const at = 4 * index * size + cell;
+    return planes[at] | (planes[at + size] << 8) | (planes[at + 2 * size] << 16) | (planes[at + 3 * size] << 24);
+  };
+  const unfold = (bits) => (bits >>> 1) ^ -(bits & 1);
+  const [reference, test] = [new Uint32Array(3 * size), new Uint32Array(3 * size)];
+  for (let cell = 0, i = 0; cell < size; cell++) {
+    for (let channel = 0; channel < 3; channel++, i++) {
+      reference[i] = (cell ? reference[i - 3] : 0) + unfold(word(channel, cell));
+      test[i] = reference[i] + unfold(word(3 + channel, cell));
+    }
+  }
+  return {
+    reference: new Float32Array(reference.buffer),
+    test: new Float32Array(test.buffer),
+    heat: (cell) => word(6, cell),
+    place: (cell) => word(7, cell),
+  };
+}
+
+// As lp_display_image makes a PNG's code.
+function toCode(value) {
+  const share = value > 0 ? value / report.white : 0;
+  const shown = report.tone_map === "filmic" && share > 0.5 ? 1 - 0.25 / share : Math.min(share, 1);
+  return Math.round(255 * (shown < 0.0031308 ? 12.92 * shown : 1.055 * shown ** (1 / 2.4) - 0.055));
+}
+
+const toTestCode = (value) => toCode(value) & (byId("rgb555").checked ? 0xf8 : 0xff);
+
+function paint(id, codeOf) {
+  const context = Object.assign(byId(id), { width: columns, height: rows }).getContext("2d");
+  const image = context.createImageData(columns, rows);
+  for (let i = 0; i < image.data.length; i++) image.data[i] = i % 4 === 3 ? 255 : codeOf(i >> 2, i % 4);
+  context.putImageData(image, 0, 0);
+}
+
+function showPixel(cells, column, row) {
+  const cell = row * columns + column;
+  const x = column * view.step + (cells.place(cell) % view.step);
+  const y = row * view.step + Math.floor(cells.place(cell) / view.step);
+  const [reference, test] = [cells.reference, cells.test].map((side) => [...side.subarray(3 * cell, 3 * cell + 3)]);
+  const errors = test.map((value, i) => value - reference[i]);
+  const [referenceCodes, testCodes] = [reference.map(toCode), test.map(toTestCode)];
+  const line = (name, values, digits, codes) => [
+    name,
+    ...values.map((value) => number(value, digits)),
+    number(greatest(values, Math.abs) / report.white),
+    codes.join(" "),
+  ];
+  const channels = ["Red", "Green", "Blue"].map((name) => `${name} (${unit})`);
+  fillTable("readout", [`Pixel ${x}, ${y}${cells.heat(cell) ? "" : " (masked)"}`, ...channels, "Greatest / white", "Codes"], [
+    line("Reference", reference, 7, referenceCodes),
+    line("Test", test, 7, testCodes),
+    line("Test − reference", errors, 3, testCodes.map((code, i) => code - referenceCodes[i])),
+  ]);
+  for (const { style } of document.querySelectorAll(".stage")) {
+    style.setProperty("--x", `${(100 * (column + 0.5)) / columns}%`);
+    style.setProperty("--y", `${(100 * (row + 0.5)) / rows}%`);
+  }
+}
+
+function moveWipe(share) {
+  byId("wipe").value = share;
+  byId("wipe-stage").style.setProperty("--wipe", `${byId("wipe").value}%`);
+}
+
+function showPictures(cells) {
+  let [column, row] = [0, 0];
+  const moveCursor = (toColumn, toRow) => {
+    [column, row] = [clamp(Math.floor(toColumn), 0, columns - 1), clamp(Math.floor(toRow), 0, rows - 1)];
+    showPixel(cells, column, row);
+  };
+  const colors = [[64, 64, 64], ...view.ramp, [255, 255, 255]];
+  paint("heat", (cell, channel) => colors[cells.heat(cell)][channel]);
+  paint("reference", (cell, channel) => toCode(cells.reference[3 * cell + channel]));
+  byId("rgb555").onchange = () => {
+    paint("test", (cell, channel) => toTestCode(cells.test[3 * cell + channel]));
+    byId("test-tag").textContent = report.backend + (byId("rgb555").checked ? ", RGB555" : "");
+    moveCursor(column, row);
+  };
+  byId("wipe").oninput = () => moveWipe(byId("wipe").value);
+  byId("to-worst").onclick = () => moveCursor((report.worst?.x ?? 0) / view.step, (report.worst?.y ?? 0) / view.step);
+
+  for (const stage of document.querySelectorAll(".stage")) {
+    new ResizeObserver(() => stage.classList.toggle("magnified", stage.clientWidth * devicePixelRatio >= columns)).observe(stage);
+    stage.onpointerdown = stage.onpointermove = (event) => {
+      if (event.type === "pointerdown") stage.setPointerCapture(event.pointerId);
+      const box = stage.getBoundingClientRect();
+      const across = (event.clientX - box.left) / box.width;
+      moveCursor(across * columns, ((event.clientY - box.top) / box.height) * rows);
+      if (event.buttons & 1 && stage.id === "wipe-stage") moveWipe(100 * across);
+    };
+    stage.onkeydown = (event) => {
+      const way = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] }[event.key];
+      if (!way) return;
+      event.preventDefault();
+      const stride = event.shiftKey ? 10 : 1;
+      moveCursor(column + stride * way[0], row + stride * way[1]);
+    };
+  }
+  for (const start of [byId("rgb555").onchange, byId("wipe").oninput, byId("to-worst").onclick]) start();
+}
+
+document.body.style.setProperty("--aspect", columns / rows);
+showHeader();
+showTables();
+showLights("Together");
+showHistogram();
+showLegend();
+showCommand();
+const ready = unpackCells().then(showPictures);

@@ -1,0 +1,136 @@
+#include "analysis/report.h"
+
+#include <stdlib.h>
+
+const char *const LP_CAUSE_NAMES[LP_CAUSE_COUNT] = {"inputs", "arithmetic", "visibility", "total"};
+
+enum {
+    ALL_BITS = 0xFF,
+    TOP_FIVE_BITS = 0xF8
+};
+
+static lp_code_agreement compare_codes(const lp_screen_image screens[], int test_bits) {
+    const size_t pixel_count = (size_t)screens->width * (size_t)screens->height;
+    uint64_t squares = 0;
+    size_t close_pixels = 0;
+    int most = 0;
+    for (size_t pixel = 0; pixel < pixel_count; pixel++) {
+        int greatest = 0;
+        for (size_t i = 3 * pixel; i < 3 * pixel + 3; i++) {
+            const int gap = abs((screens[LP_TEST].codes[i] & test_bits) - screens[LP_REFERENCE].codes[i]);
+            squares += (uint64_t)(gap * gap);
+            greatest = gap > greatest ? gap : greatest;
+        }
+        close_pixels += greatest <= 1;
+        most = greatest > most ? greatest : most;
+    }
+    return (lp_code_agreement){lp_psnr(sqrt((double)squares / (3 * (double)pixel_count)) / 255),
+                               (double)close_pixels / (double)pixel_count, most};
+}
+
+static lp_error_size measure_rgb555(const lp_screen_image *screen, double white) {
+    const size_t count = 3 * (size_t)screen->width * (size_t)screen->height;
+    size_t uses[256] = {0};
+    for (size_t i = 0; i < count; i++) {
+        uses[screen->codes[i]]++;
+    }
+    lp_error_size size = {0};
+    for (int code = 0; code < 256; code++) {
+        const double loss =
+            white * (lp_linear_from_srgb(code / 255.0) - lp_linear_from_srgb((code & TOP_FIVE_BITS) / 255.0));
+        const double share = (double)uses[code] / (double)count;
+        size.rmse += share * loss * loss;
+        size.max_abs = uses[code] ? fmax(size.max_abs, loss) : size.max_abs;
+        size.bias -= share * loss;
+    }
+    size.rmse = sqrt(size.rmse);
+    return size;
+}
+
+bool lp_measure_screen_errors(const lp_image *reference, const lp_image *test, const lp_display *display,
+                              lp_screen_errors *errors, lp_error *error) {
+    const lp_display in_true_color = {.white = display->white, .tone_map = display->tone_map};
+    lp_arena scratch = {0};
+    lp_screen_image screens[LP_SIDE_COUNT];
+    const bool is_shown = lp_display_image(&scratch, reference, &in_true_color, &screens[LP_REFERENCE], error) &&
+                          lp_display_image(&scratch, test, &in_true_color, &screens[LP_TEST], error);
+    if (is_shown) {
+        *errors = (lp_screen_errors){compare_codes(screens, ALL_BITS), compare_codes(screens, TOP_FIVE_BITS),
+                                     measure_rgb555(&screens[LP_TEST], display->white)};
+    }
+    lp_release_arena(&scratch);
+    return is_shown;
+}
+
+const char *lp_name_light(const lp_scene *scene, size_t row) {
+    return row < scene->light_count ? scene->lights[row].name : "(lights seen directly)";
+}
+
+static void add_agreement(cJSON *json, const char *key, lp_code_agreement agreement) {
+    cJSON *object = cJSON_AddObjectToObject(json, key);
+    cJSON_AddNumberToObject(object, "psnr", agreement.psnr);
+    cJSON_AddNumberToObject(object, "within_one_code", agreement.within_one);
+    cJSON_AddNumberToObject(object, "max_codes", agreement.most_codes);
+}
+
+static void add_error_size(cJSON *json, const char *key, lp_error_size size, double white) {
+    cJSON *object = cJSON_AddObjectToObject(json, key);
+    cJSON_AddNumberToObject(object, "rmse", size.rmse / white);
+    cJSON_AddNumberToObject(object, "max_abs", size.max_abs / white);
+    cJSON_AddNumberToObject(object, "bias", size.bias / white);
+}
+
+/* Returns the object of causes. */
+static cJSON *add_blame(cJSON *json, const lp_blame *blame, double white) {
+    cJSON_AddNumberToObject(json, "mean", blame->mean / white);
+    cJSON_AddNumberToObject(json, "flipped_pixels", (double)blame->flipped_pixels);
+    cJSON *causes = cJSON_AddObjectToObject(json, "causes");
+    for (lp_cause cause = 0; cause < LP_CAUSE_COUNT; cause++) {
+        add_error_size(causes, LP_CAUSE_NAMES[cause], blame->causes[cause], white);
+    }
+    return causes;
+}
+
+static void add_run(cJSON *json, const lp_report *report) {
+    const lp_backend_status *status = &report->attribution.status;
+    cJSON *overflows = cJSON_AddObjectToObject(json, "overflows");
+    for (size_t i = 0; i < status->overflow_kind_count; i++) {
+        cJSON_AddNumberToObject(overflows, status->overflows[i].operation, (double)status->overflows[i].count);
+    }
+    lp_add_vector(json, "origin", status->origin);
+    cJSON_AddNumberToObject(json, "units_per_metre", status->units_per_metre);
+    cJSON_AddNumberToObject(json, "exposure", status->exposure);
+    cJSON_AddStringToObject(json, "scene", report->scene->files[0]);
+    cJSON_AddStringToObject(json, "backend", report->settings->backend->name);
+    cJSON_AddNumberToObject(json, "samples", report->attribution.samples);
+    cJSON_AddNumberToObject(json, "seed", report->settings->seed);
+    cJSON_AddStringToObject(json, "unit", report->display.unit);
+    cJSON_AddStringToObject(json, "tone_map", report->display.tone_map == LP_TONE_MAP_FILMIC ? "filmic" : "clip");
+    cJSON_AddStringToObject(json, "version", LP_VERSION);
+    cJSON_AddStringToObject(json, "command", report->command);
+}
+
+bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error) {
+    const lp_attribution *attribution = &report->attribution;
+    const double white = report->display.white;
+    cJSON *top = lp_describe_finding(&report->finding);
+    add_agreement(top, "png", report->screen.png);
+    add_agreement(top, "png_rgb555", report->screen.png_after_rgb555);
+    add_error_size(add_blame(top, &attribution->whole, white), "rgb555", report->screen.rgb555, white);
+    cJSON_AddNumberToObject(top, "flipped_hit_pixels", (double)attribution->flipped_hit_pixels);
+    cJSON_AddNumberToObject(top, "flipped_shadow_pixels", (double)attribution->flipped_shadow_pixels);
+    add_run(top, report);
+    cJSON *lights = cJSON_AddArrayToObject(top, "lights");
+    for (size_t row = 0; row <= report->scene->light_count; row++) {
+        const bool is_light = row < report->scene->light_count;
+        cJSON *entry = is_light ? cJSON_CreateObject() : cJSON_AddObjectToObject(top, "seen_directly");
+        cJSON_AddStringToObject(entry, "name", lp_name_light(report->scene, row));
+        add_blame(entry, &attribution->lights[row], white);
+        if (is_light) {
+            cJSON_AddItemToArray(lights, entry);
+        }
+    }
+    const bool is_done = lp_print_json(arena, top, json, error);
+    cJSON_Delete(top);
+    return is_done;
+}

@@ -1,0 +1,204 @@
+/* lightproof compare */
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "analysis/report.h"
+#include "cli/folder.h"
+#include "cli/judging.h"
+#include "cli/shell.h"
+#include "cli/terminal.h"
+#include "cli/tracing.h"
+#include "image/write.h"
+
+enum {
+    REFERENCE_PNG,
+    TEST_PNG,
+    REFERENCE_EXR,
+    TEST_EXR,
+    DIFF_PNG,
+    REPORT_JSON,
+    REPORT_HTML,
+    FILE_COUNT
+};
+
+static const char *const FILE_NAMES[FILE_COUNT] = {"reference.png", "test.png",    "reference.exr", "test.exr",
+                                                   "diff.png",      "report.json", "report.html"};
+
+typedef struct comparison {
+    const lp_arguments *arguments;
+    lp_settings settings;
+    lp_pairing pairing;
+    const char *paths[FILE_COUNT];
+    lp_bytes contents[FILE_COUNT];
+    lp_report report;
+    double seconds;
+} comparison;
+
+static bool name_files(lp_arena *arena, comparison *job, lp_error *error) {
+    const char *folder = job->arguments->outputs[0];
+    if (job->arguments->output_count != 1 || !*folder) {
+        return LP_FAIL(error, "%s; add -o report once",
+                       job->arguments->output_count > 1 ? "too many folders" : "no output given");
+    }
+    for (int i = 0; i < FILE_COUNT; i++) {
+        job->paths[i] =
+            lp_format(arena, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", FILE_NAMES[i]);
+        if (!job->paths[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* All that can be wrong with the command is found before any time is spent on the pictures. */
+static bool prepare(lp_arena *arena, comparison *job, lp_scene *scene, lp_error *error) {
+    lp_arguments arguments = *job->arguments;
+    if (arguments.backend == LP_BACKEND_REFERENCE) {
+        return LP_FAIL(error, "--backend: compare sets a back end against the reference, so it needs another, such as "
+                              "saturn; to compare two renders, use lightproof diff");
+    }
+    arguments.backend = arguments.backend < 0 ? LP_BACKEND_SATURN : arguments.backend;
+    if (!name_files(arena, job, error) || !lp_open_scene(&arguments, scene, error) ||
+        !lp_choose_pairing(arena, &arguments, &job->pairing, error) ||
+        (job->pairing.mask && !lp_check_mask(job->pairing.mask, scene->image.width, scene->image.height, error)) ||
+        !lp_check_inputs_survive(job->paths, FILE_COUNT, scene->files, scene->file_count, "the scene", error) ||
+        !lp_check_inputs_survive(job->paths, FILE_COUNT, &arguments.mask, 1, "--mask", error)) {
+        return false;
+    }
+    job->settings = lp_default_settings(scene);
+    lp_defer_interrupts();
+    return lp_fill_folder(arguments.outputs[0], FILE_COUNT, job->paths, NULL, error) &&
+           lp_apply_arguments(&arguments, &job->settings, error);
+}
+
+static bool trace(lp_arena *arena, comparison *job, lp_error *error) {
+    lp_report *report = &job->report;
+    omp_set_num_threads(job->settings.threads); /* for the metrics too */
+    lp_progress progress;
+    const lp_control control = lp_begin_work(&progress, job->settings.time_limit, job->arguments->quiet);
+    const bool is_done =
+        lp_attribute_errors(arena, report->scene, &job->settings, &control, &report->attribution, error);
+    job->seconds = lp_end_work(&progress);
+    return is_done || LP_FAIL_IN(error, "%s", report->scene->files[0]);
+}
+
+static bool encode_pictures(lp_arena *arena, comparison *job, lp_error *error) {
+    lp_report *report = &job->report;
+    const lp_image *images[] = {&report->attribution.reference, &report->attribution.test};
+    report->display = lp_choose_display(job->arguments, report->scene, &job->settings, images[LP_REFERENCE]);
+    for (int side = 0; side < LP_SIDE_COUNT; side++) {
+        if (!lp_encode_image(arena, images[side], LP_FORMAT_PNG, &report->display, &job->contents[REFERENCE_PNG + side],
+                             error) ||
+            !lp_encode_image(arena, images[side], LP_FORMAT_EXR, &report->display, &job->contents[REFERENCE_EXR + side],
+                             error)) {
+            return false;
+        }
+    }
+    return lp_measure_screen_errors(images[LP_REFERENCE], images[LP_TEST], &report->display, &report->screen, error);
+}
+
+/* A time limit gives another count of samples on each run, so the command goes on to name this one's. */
+static const char *quote_command(lp_arena *arena, const comparison *job, lp_error *error) {
+    const char *typed = lp_quote_words(arena, job->arguments->words, error);
+    if (!typed || !isfinite(job->settings.time_limit)) {
+        return typed ? lp_format(arena, error, "lightproof %s", typed) : NULL;
+    }
+    return lp_format(arena, error, "lightproof %s --samples %d --time-limit 1e9", typed,
+                     job->report.attribution.samples);
+}
+
+/* After the pictures, since pairing them may scale the test. */
+static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
+    lp_report *report = &job->report;
+    const lp_stored_image images[] = {{.path = job->paths[REFERENCE_EXR], .image = report->attribution.reference},
+                                      {.path = job->paths[TEST_EXR], .image = report->attribution.test}};
+    const lp_heat_map map = (lp_heat_map)job->arguments->heat_map;
+    job->pairing.white = report->display.white;
+    job->pairing.white_source = job->arguments->white > 0        ? LP_WHITE_FROM_OPTION
+                                : report->scene->image.white > 0 ? LP_WHITE_FROM_SCENE
+                                                                 : LP_WHITE_FROM_REFERENCE;
+    report->command = quote_command(arena, job, error);
+    return report->command && lp_pair_images(arena, images, &job->pairing, &report->finding.pair, error) &&
+           lp_complete_finding(arena, job->arguments, &report->finding, error) &&
+           lp_encode_heat_map(arena, &report->finding, map, &report->heat_top, &job->contents[DIFF_PNG], error) &&
+           lp_encode_report(arena, report, &job->contents[REPORT_JSON], error) &&
+           lp_encode_page(arena, report, map, job->contents[REPORT_JSON], &job->contents[REPORT_HTML], error);
+}
+
+static void print_causes(lp_arena *arena, const lp_report *report, lp_error *error) {
+    const lp_attribution *attribution = &report->attribution;
+    const lp_error_size *causes = attribution->whole.causes;
+    const double white = report->display.white;
+    lp_cause greatest = 0;
+    printf("  %-11s", "causes");
+    for (lp_cause cause = 0; cause < LP_CAUSE_ALL; cause++) {
+        greatest = causes[cause].rmse > causes[greatest].rmse ? cause : greatest;
+        printf(" %s %.3g,", LP_CAUSE_NAMES[cause], causes[cause].rmse / white);
+    }
+    printf(" then RGB555 %.3g (rmse)\n", report->screen.rgb555.rmse / white);
+    printf("  %-11s a hit in %zu pixels, a shadow in %zu\n", "flipped", attribution->flipped_hit_pixels,
+           attribution->flipped_shadow_pixels);
+    size_t worst = 0;
+    for (size_t row = 0; row <= report->scene->light_count; row++) {
+        worst = attribution->lights[row].causes[greatest].rmse > attribution->lights[worst].causes[greatest].rmse
+                    ? row
+                    : worst;
+    }
+    const char *name = lp_quote_words(arena, (const char *[]){lp_name_light(report->scene, worst), NULL}, error);
+    if (name && causes[greatest].rmse > 0) {
+        printf("Before RGB555 the greatest cause is %s, and most of all in %s.\n", LP_CAUSE_NAMES[greatest], name);
+    }
+}
+
+static void print_summary(lp_arena *arena, const comparison *job, lp_error *error) {
+    const lp_report *report = &job->report;
+    printf("%s: %s against the reference, ", job->paths[REPORT_HTML], job->settings.backend->name);
+    if (report->attribution.samples < job->settings.samples) {
+        printf("%d of ", report->attribution.samples);
+    }
+    printf("%d samples in %.2f s\n", job->settings.samples, job->seconds);
+    lp_print_finding(&report->finding);
+    const lp_code_agreement *png = &report->screen.png;
+    printf("  %-11s ", "as PNGs");
+    /* Rounded down, so that 100% means all. */
+    printf(png->most_codes == 0 ? "equal\n" : "%.2f dB, %g%% of pixels within one code\n", png->psnr,
+           floor(1e5 * png->within_one) / 1e3);
+    print_causes(arena, report, error);
+}
+
+static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+    comparison job = {.arguments = arguments, .report = {.scene = scene, .settings = &job.settings}};
+    if (!prepare(arena, &job, scene, error) || !trace(arena, &job, error) ||
+        !(lp_was_interrupted() || (encode_pictures(arena, &job, error) && encode_reports(arena, &job, error)))) {
+        return LP_EXIT_BAD_INPUT;
+    }
+    if (lp_was_interrupted()) {
+        fputs("lightproof: interrupted; nothing was written\n", stderr);
+        return LP_EXIT_INTERRUPTED;
+    }
+    if (!lp_fill_folder(arguments->outputs[0], FILE_COUNT, job.paths, job.contents, error)) {
+        return LP_EXIT_BAD_INPUT;
+    }
+    lp_warn_of_overflows(job.settings.backend, &job.report.attribution.status, error);
+    if (arguments->json) {
+        fputs(job.contents[REPORT_JSON].data, stdout);
+    } else {
+        print_summary(arena, &job, error);
+    }
+    return lp_announce_verdict(&job.report.finding.verdict);
+}
+
+const lp_command lp_compare_command = {
+    .name = "compare",
+    .summary = "Show how far a back end is from the reference, where, and why.",
+    .usage = "SCENE -o DIR [options]",
+    .details = "Both render direct light at the same sample points. Writes report.html, report.json, diff.png, and\n"
+               "reference and test as .png and .exr. Exits with 1 past a limit.",
+    .examples = "  lightproof compare room.json -o report\n"
+                "  lightproof compare room.json -o report --size 320x224 --ppd 16 --fail-above rmse=0.002\n",
+    .needed_files = {"scene"},
+    .most_files = 1,
+    .option_groups = LP_TRACING_OPTIONS | LP_PICTURE_OPTIONS | LP_JUDGING_OPTIONS | LP_COMPARE_OPTIONS,
+    .run = run,
+};

@@ -1,0 +1,9 @@
+/* A folder of outputs, which exists only once all of them do. */
+#pragma once
+
+#include "base/file.h"
+
+/* Makes the folder and any above it, then does as lp_replace_files. If that fails, what it made is removed. Without
+ * `contents` it only finds whether the files could be written, and changes nothing. */
+bool lp_fill_folder(const char *folder, size_t count, const char *const paths[], const lp_bytes contents[],
+                    lp_error *error);
