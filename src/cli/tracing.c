@@ -5,7 +5,6 @@
 
 #include "backend/saturn.h"
 
-#pragma weak lp_saturn_backend
 static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL, [LP_BACKEND_SATURN] = &lp_saturn_backend};
 
 bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
