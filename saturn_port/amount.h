@@ -60,5 +60,5 @@ void sp_accumulate(sp_rgb_amount *sum, sp_rgb_amount light, sp_overflows *overfl
 sp_amount sp_amplify(sp_amount amount, int bits, sp_overflows *overflows);
 
 /* The inverse square law, at a distance above 0. Within 2e-8 of the result and a step, or saturated; nearer than
- * SP_NEAR, a step grows as the light does. */
+ * SP_NEAR, that step is 2 (SP_NEAR / distance)^2. */
 sp_amount sp_fall_off(sp_amount intensity, sp_root distance, sp_overflows *overflows);

@@ -46,7 +46,7 @@ sp_root sp_take_root(sp_wide square) {
     const sp_fine scaled = square << 2 * spare_bits;
     const uint32_t top = (uint32_t)(scaled >> SP_UNIT_BITS);
     const uint32_t inverse = inverse_root(top);
-    const sp_unit rounded_inverse = (sp_unit)(inverse >> 1);
+    const sp_unit rounded_inverse = (sp_unit)((inverse + 1) >> 1);
     /* One more step, on the root itself, brings in the bits that `top` left out. */
     const uint32_t rough = (uint32_t)(sp_multiply_unsigned(top, inverse) >> 31);
     const int32_t lack = (int32_t)sp_shift_down(scaled - (sp_fine)sp_multiply_unsigned(rough, rough), 8);

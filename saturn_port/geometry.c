@@ -1,4 +1,4 @@
-/* Walks the tree of boxes. Rounding only ever makes a box larger, so the tree changes no answer. */
+/* Walks the tree of boxes. Rounding only ever makes a box larger, so no shape is missed. */
 #include "shape.h"
 
 enum {
@@ -120,8 +120,8 @@ void sp_describe_hit(const sp_geometry *geometry, const sp_ray *ray, const sp_hi
 }
 
 bool sp_is_blocked(const sp_geometry *geometry, const sp_foothold *from, const sp_path *path, sp_fixed clearance) {
-    /* A smooth normal can ask for light from behind the surface itself. */
-    if (sp_dot(from->normal, path->direction) < 0) {
+    /* A smooth normal can ask for light from behind the surface itself. Light along it is not behind it. */
+    if (sp_along(from->normal, path->direction) < -SP_TOUCH) {
         return true;
     }
     const sp_shadow_ray shadow = {from, path, clearance, {from->position, sp_frame_around(path->direction)}};

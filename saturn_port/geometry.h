@@ -87,11 +87,11 @@ typedef struct sp_surface {
 } sp_surface;
 
 /* The nearest shape, and of equally near ones the first; not one that the origin touches. The point found is within 2
- * steps, and 1e-8 of the distance, of both the shape and the ray. */
+ * steps, and 1e-8 of the distance to the farthest corner, of both the shape and the ray. */
 sp_hit sp_find_hit(const sp_geometry *geometry, const sp_ray *ray);
 
 void sp_describe_hit(const sp_geometry *geometry, const sp_ray *ray, const sp_hit *hit, sp_surface *surface);
 
 /* A surface within `clearance` of the path's end does not block it, so a light can be flush with a ceiling. The answer
- * is right for some path within 2 steps, and 1e-8 of the distance, of this one. */
+ * is right for some path as near as that to this one. */
 bool sp_is_blocked(const sp_geometry *geometry, const sp_foothold *from, const sp_path *path, sp_fixed clearance);

@@ -1,7 +1,8 @@
 /* Lights. Each model is one file, with a function that samples it and, if it has a size, one that looks at it.
  *
- * Away from an edge, a sample's amount is within 1e-7 of the light's unshaded amount at that distance, and 2 steps, of
- * the exact one for a point within 2 steps of the receiver. */
+ * Take the amount that a light would give with no cone, profile, door or tilt. A sample is within 2 steps of the exact
+ * one, plus that amount times 1e-7 + 4 / (its distance in steps). A sky's is within 1e-7 / cos^2 of its luminance. At
+ * an edge, or on a steep ramp or profile, that holds for a direction within 1e-7 rad and a point within a few steps. */
 #pragma once
 
 #include "geometry.h"

@@ -21,5 +21,5 @@ sp_pair sp_draw_pair(sp_sequence sequence, uint32_t dimension);
 /* Even over the unit disc. Within 4 steps. */
 sp_pair sp_sample_disc(sp_pair random);
 
-/* Even over the cone about +z with this 1 - cos of its half-angle, up to 1. Within 4 steps, or 1 / sin(angle). */
+/* Even over the cone about +z with this 1 - cos of its half-angle, up to 1. Within 4 steps. */
 sp_direction sp_sample_cone(sp_fine versine, sp_pair random);

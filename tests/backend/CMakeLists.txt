@@ -1,0 +1,20 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(backend_${name} ${source})
+  use_cpu_level(backend_${name} baseline)
+  target_link_libraries(backend_${name} lp_backend lp_test_engine)
+  add_test(NAME backend_${name} COMMAND backend_${name})
+endforeach()
+
+# The program again, with faults.c linked in between the port and its lights. Apple's linker cannot do that.
+if(NOT APPLE)
+  add_executable(lightproof_with_faults faults.c ${cli_sources})
+  get_target_property(program_libraries lightproof LINK_LIBRARIES)
+  target_link_libraries(lightproof_with_faults PRIVATE ${program_libraries})
+  foreach(function sample_sun sample_sky sample_omni sample_rect sample_jo_point read_profile reflect)
+    target_link_options(lightproof_with_faults PRIVATE LINKER:--wrap=sp_${function})
+  endforeach()
+  add_test(NAME backend_faults COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/faults.sh $<TARGET_FILE:lightproof>
+                                       $<TARGET_FILE:lightproof_with_faults> ${PROJECT_SOURCE_DIR}/scenes)
+endif()
