@@ -66,30 +66,34 @@ TEST(error_bars_cover_bounces) {
 }
 
 /* A sensor that faces an endless floor gets what the floor gets, times its albedo. Half of that is the sun's image. */
-static trial set_up_polished_floor(double *expected) {
-    *expected = 0.6 * glossy_albedo((glossy_model){0.05, 0, 0.03}, 0.6);
+static trial set_up_polished_floor(const char *shape, double *expected) {
+    *expected = 0.8 * glossy_albedo((glossy_model){0.05, 0, 0.03}, 0.8);
     return set_up("{'materials': {'m': {'type': 'glossy', 'color': [0.05, 0.05, 0.05], 'roughness': 0.03}},"
-                  "'shapes': [{" FLOOR(1e4) ", 'material': 'm'}],"
-                                            "'lights': [{'type': 'sun', 'illuminance': 1, 'to_sun': [4, 3, 0]}]}");
+                  "'shapes': [{%s, 'material': 'm'}],"
+                  "'lights': [{'type': 'sun', 'illuminance': 1, 'to_sun': [3, 4, 0]}]}",
+                  shape);
 }
 
 TEST(error_bars_cover_the_sun_off_a_polished_floor) {
     double expected;
-    trial setup = set_up_polished_floor(&expected);
+    trial setup = set_up_polished_floor(FLOOR(1e4), &expected);
     assert_grey(illuminance_at(&setup, UP, DOWN), expected);
     setup.settings.samples = 16384;
     check_error_bars(setup, (lp_sensor){UP, DOWN}, expected);
 }
 
-/* Without aiming, one bounce in 70,000 finds the image. */
+/* Bounces are aimed at images in planes alone, so off a planet one in 60,000 finds the sun's. */
 TEST(a_rare_bright_path_is_waited_for_or_else_admitted) {
     double expected;
-    trial setup = set_up_polished_floor(&expected);
-    setup.settings.estimator = LP_PLAIN;
+    trial setup = set_up_polished_floor("'type': 'sphere', 'center': [0, -1e6, 0], 'radius': 1e6", &expected);
     setup.settings.precision = 0.5;
     const lp_reading reading = illuminance_at(&setup, UP, DOWN);
     assert_true(reading.samples > 500000 && !reading.is_undersampled);
-    assert_near(reading.value.g, expected, ERRORS_ALLOWED * reading.standard_error);
+    /* That is about 13 sightings: enough to show the noise, but too skewed to hold to six errors. 70 are not. */
+    setup.settings.precision = 0.01;
+    setup.settings.samples = 1 << 22;
+    const lp_reading longer = illuminance_at(&setup, UP, DOWN);
+    assert_near(longer.value.g, expected, ERRORS_ALLOWED * longer.standard_error);
     setup.settings.samples = 65536;
     assert_true(illuminance_at(&setup, UP, DOWN).is_undersampled);
 }
