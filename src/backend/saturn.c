@@ -46,9 +46,11 @@ static const lp_saturn_model *make_model(lp_world *world, int number, lp_error *
 
 static bool create(lp_world *world, void **created, lp_error *error) {
     saturn_state *state = *created = LP_NEW(&world->arena, saturn_state, 1, error);
-    if (!state || !(state->models[0] = make_model(world, 0, error))) {
+    const lp_saturn_model *model = state ? make_model(world, 0, error) : NULL;
+    if (!model) {
         return false;
     }
+    state->models[0] = model;
     state->workers = LP_NEW(&world->arena, worker, (size_t)world->settings.threads, error);
     bool is_ready = state->workers != NULL;
     for (int i = 0; is_ready && i < world->settings.threads; i++) {

@@ -8,10 +8,10 @@ static bool convert_vertices(lp_saturn_model *model, lp_error *error) {
     const lp_geometry *source = &model->world->geometry;
     const size_t count = source->vertex_count;
     sp_point *positions = LP_NEW(arena, sp_point, count, error);
-    sp_direction *normals = source->normals ? LP_NEW(arena, sp_direction, count, error) : NULL;
-    sp_rgb *colors = source->colors ? LP_NEW(arena, sp_rgb, count, error) : NULL;
-    sp_pair *uvs = source->uvs ? LP_NEW(arena, sp_pair, count, error) : NULL;
-    if (!positions || (source->normals && !normals) || (source->colors && !colors) || (source->uvs && !uvs)) {
+    sp_direction *normals = LP_NEW(arena, sp_direction, source->normals ? count : 0, error);
+    sp_rgb *colors = LP_NEW(arena, sp_rgb, source->colors ? count : 0, error);
+    sp_pair *uvs = LP_NEW(arena, sp_pair, source->uvs ? count : 0, error);
+    if (!positions || !normals || !colors || !uvs) {
         return false;
     }
     size_t vertex = 0;
@@ -19,20 +19,23 @@ static bool convert_vertices(lp_saturn_model *model, lp_error *error) {
         const lp_material *material = &scene->materials[shape->material];
         for (size_t i = 0; i < shape->mesh.vertex_count; i++, vertex++) {
             positions[vertex] = lp_saturn_point(model, lp_shape_vertex(shape, i));
-            if (normals) {
+            if (source->normals) {
                 normals[vertex] = lp_saturn_direction(lp_widen(source->normals[vertex]));
             }
-            if (colors) {
+            if (source->colors) {
                 const lp_float3 color = source->colors[vertex];
                 colors[vertex] = lp_saturn_color((lp_rgb){color.x, color.y, color.z});
             }
-            if (uvs && material->texture) {
+            if (source->uvs && material->texture) {
                 uvs[vertex] = lp_saturn_uv(model, source->uvs[vertex].x * material->texture_repeat[0],
                                            source->uvs[vertex].y * material->texture_repeat[1]);
             }
         }
     }
-    model->scene.geometry = (sp_geometry){.positions = positions, .normals = normals, .colors = colors, .uvs = uvs};
+    model->scene.geometry = (sp_geometry){.positions = positions,
+                                          .normals = source->normals ? normals : NULL,
+                                          .colors = source->colors ? colors : NULL,
+                                          .uvs = source->uvs ? uvs : NULL};
     return true;
 }
 

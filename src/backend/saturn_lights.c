@@ -1,4 +1,6 @@
 /* Lights for the port, in the engine's order, and the exposure that fits them all. */
+#include <float.h>
+
 #include "backend/saturn_model.h"
 #include "trace/contact.h"
 
@@ -194,7 +196,7 @@ static double choose_exposure(const sp_light lights[], const true_light amounts[
         lamps = is_lamp ? fmax(lamps, amounts[i].peak) : lamps;
         others += is_lamp ? 0 : amounts[i].peak;
     }
-    return lamps + others > 0 ? ldexp(1, PEAK_EXPONENT - ilogb(lamps + others)) : SP_ONE;
+    return lamps + others > FLT_MIN ? ldexp(1, PEAK_EXPONENT - ilogb(lamps + others)) : SP_ONE;
 }
 
 static double gain(double held, double exact) {

@@ -90,19 +90,21 @@ static trial stage(const char *keys, const char *material, const char *lights) {
                   keys, material, lights);
 }
 
+static const char PANEL[] =
+    "{'type': 'rect', 'position': [0, 1, -1], 'direction': [0.2, -0.4, 1], 'width': 2, 'height': 1, 'luminance': 9, "
+    "'texture': 'tiles.pfm', 'barn_door': {'length': 0.5, 'angle_from_normal': 20}}";
+
 static const char *const LIGHTS[] = {
     "{'type': 'jo_point', 'position': [0, 1, -2.4], 'radius': 1.5, 'rgb': [255, 100, 3]}",
     "{'type': 'jo_point', 'position': [0, 3, 1], 'radius': 3, 'spot': {'direction': [0, -1, -0.3], 'cone_angle': 80}}",
     LAMP,
     "{'type': 'omni', 'position': [-0.5, 1, 2], 'flux': 300, 'radius': 0.3, 'temperature': 3000}",
     "{'type': 'omni', 'position': [-0.5, 1, 2], 'flux': 300, 'radius': 0.3, 'visible': false, 'shadows': false}",
-    "{'type': 'spot', 'position': [0, 3, 2], 'direction': [0, -1, -1], 'flux': 99, 'inner_angle': 9, 'outer_angle': "
-    "40}",
+    "{'type': 'spot', 'position': [0,3,2], 'direction': [0,-1,-1], 'flux': 99, 'inner_angle': 9, 'outer_angle': 40}",
     "{'type': 'omni', 'position': [0, 2, 1], 'ies': 'type1.ies', 'c0': [1, 0, 1], 'flux': 500}",
     "{'type': 'omni', 'position': [0, 2, 1], 'ies': 'type2.ies', 'radius': 0.2}",
     "{'type': 'spot', 'position': [0, 2, 1], 'ies': 'type3.ies', 'outer_angle': 60, 'flux': 200}",
-    "{'type': 'rect', 'position': [0, 1, -1], 'direction': [0.2, -0.4, 1], 'width': 2, 'height': 1, 'luminance': 9, "
-    "'texture': 'tiles.pfm', 'barn_door': {'length': 0.5, 'angle_from_normal': 20}}",
+    PANEL,
     "{'type': 'rect', 'position': [0, 0, 1], 'direction': [0, 1, 0], 'width': 2, 'height': 1, 'luminance': 9}",
     "{'type': 'sun', 'to_sun': [1, 0.5, -0.7], 'illuminance': 100, 'angular_diameter': 60}",
     "{'type': 'sun', 'to_sun': [1, 2, 0], 'illuminance': 1e5, 'angular_diameter': 0}",
@@ -295,6 +297,19 @@ TEST(a_fixed_scale_shows_its_overflows_on_any_number_of_threads) {
     assert_memory_equal(images[0].rgb, images[1].rgb, 3 * lp_count_pixels(&images[0]) * sizeof(float));
 }
 
+TEST(a_sensor_that_all_but_touches_a_lamp_overflows_and_is_counted) {
+    trial setup = ported(set_up("{'shapes': [" FLOOR "], 'lights': [" LAMP "]}"));
+    setup.settings.quantity = LP_ILLUMINANCE;
+    const lp_renderer *renderer = prepare(&setup);
+    for (int i = 0; i < 2; i++) {
+        const lp_run_sensor sensor = {.position = {0.3, 2.1 - (i ? 1e-6 : 1e-4), 0.7}, .direction = UP};
+        lp_trace_run(renderer, 0, &(lp_run){.sensor = &sensor, .sample_count = 5}, NULL);
+        lp_backend_status status;
+        lp_saturn_backend.get_status(lp_backend_state(renderer), &status);
+        assert_int_equal(count_overflows(&status, "distance"), 5 * i);
+    }
+}
+
 /* Under the sanitizers, this also shows that no scale makes the arithmetic undefined. */
 TEST(every_scale_gives_finite_light) {
     for (int exponent = -9; exponent <= 12; exponent++) {
@@ -366,6 +381,7 @@ int main(void) {
         cmocka_unit_test(sensors_on_a_floor_are_on_the_side_that_they_face),
         cmocka_unit_test(a_sealed_room_has_no_leak_and_no_acne),
         cmocka_unit_test(a_fixed_scale_shows_its_overflows_on_any_number_of_threads),
+        cmocka_unit_test(a_sensor_that_all_but_touches_a_lamp_overflows_and_is_counted),
         cmocka_unit_test(every_scale_gives_finite_light),
         cmocka_unit_test(a_jo_point_brings_the_games_own_scale),
         cmocka_unit_test(the_rounded_scene_is_on_the_ports_grid),

@@ -208,13 +208,14 @@ TEST(profiles_of_each_type_with_uneven_angles) {
         const double *range = ranges[type];
         sp_angle angles[2][5];
         sp_unit shares[25];
-        for (size_t k = 0; k < 10; k++) {
-            angles[k / 5][k % 5] =
-                (sp_angle)((range[k / 5 * 2] * (1 - places[k % 5]) + range[k / 5 * 2 + 1] * places[k % 5]) * SP_TURN);
+        for (size_t k = 0; k < 5; k++) {
+            angles[0][k] = (sp_angle)((range[0] + (range[1] - range[0]) * places[k]) * SP_TURN);
+            angles[1][k] = (sp_angle)((range[2] + (range[3] - range[2]) * places[k]) * SP_TURN);
         }
         for (int k = 0; k < 25; k++) {
-            shares[k] =
-                (sp_unit)lrint(profile_shape(ldexp(angles[0][k % 5], -30), ldexp(angles[1][k / 5], -30)) * SP_ONE);
+            const sp_angle vertical = angles[0][k % 5];
+            const sp_angle horizontal = angles[1][k / 5];
+            shares[k] = (sp_unit)lrint(profile_shape(ldexp(vertical, -30), ldexp(horizontal, -30)) * SP_ONE);
         }
         const sp_profile profile = {type, {5, angles[0]}, {is_round ? 1 : 5, angles[1]}, shares};
         const double turns[2] = {between(range[0], range[1]), between(range[2], range[3])};
