@@ -9,31 +9,35 @@ double lp_pixel_error(const lp_pair *pair, size_t pixel) {
     return pair->states[pixel] == LP_NOT_FINITE ? INFINITY : pair->states[pixel] == LP_MASKED ? -INFINITY : greatest;
 }
 
-float lp_pixel_heat(const lp_finding *finding, lp_heat_map map, size_t pixel) {
+float lp_pixel_heat(const lp_finding *finding, size_t pixel) {
     const lp_pair *pair = &finding->pair;
-    return map == LP_MAP_FLIP && pair->states[pixel] == LP_COMPARED ? finding->difference.flip_errors[pixel]
-                                                                    : (float)(lp_pixel_error(pair, pixel) / pair->peak);
+    return finding->heat_map == LP_MAP_FLIP && pair->states[pixel] == LP_COMPARED
+               ? finding->difference.flip_errors[pixel]
+               : (float)(lp_pixel_error(pair, pixel) / pair->peak);
 }
 
-bool lp_encode_heat_map(lp_arena *arena, const lp_finding *finding, lp_heat_map map, double *top, lp_bytes *png,
-                        lp_error *error) {
-    const lp_pair *pair = &finding->pair;
+/* A flipped shadow is thousands of times a rounding error, and only a logarithmic scale shows both. */
+lp_display lp_heat_scale(const lp_finding *finding) {
+    if (finding->heat_map == LP_MAP_FLIP) {
+        return (lp_display){.white = 1, .false_color = true, .unit = "FLIP"};
+    }
+    const double greatest = finding->difference.metrics[LP_MAX_ABS];
+    return (lp_display){.white = greatest > 0 && greatest < 1 ? pow(10, ceil(log10(greatest))) : 1,
+                        .false_color = true,
+                        .unit = finding->pair.code_meanings ? "x 255" : "x white",
+                        .decades = 4};
+}
+
+bool lp_encode_heat_map(lp_arena *arena, const lp_finding *finding, lp_bytes *png, lp_error *error) {
     lp_arena scratch = {0};
     lp_image heat;
-    bool is_done = lp_create_image(&scratch, pair->sides->width, pair->sides->height, &heat, error);
-    if (is_done) {
-        for (size_t pixel = 0; pixel < lp_count_pixels(&heat); pixel++) {
-            float *rgb = &heat.rgb[3 * pixel];
-            rgb[0] = rgb[1] = rgb[2] = lp_pixel_heat(finding, map, pixel);
-        }
-        const lp_display display = {.white = map == LP_MAP_FLIP ? 1 : lp_choose_white(&heat),
-                                    .false_color = true,
-                                    .unit = map == LP_MAP_FLIP    ? "FLIP"
-                                            : pair->code_meanings ? "x 255"
-                                                                  : "x white"};
-        *top = display.white;
-        is_done = lp_encode_image(arena, &heat, LP_FORMAT_PNG, &display, png, error);
+    bool is_done = lp_create_image(&scratch, finding->pair.sides->width, finding->pair.sides->height, &heat, error);
+    for (size_t pixel = 0; is_done && pixel < lp_count_pixels(&heat); pixel++) {
+        float *rgb = &heat.rgb[3 * pixel];
+        rgb[0] = rgb[1] = rgb[2] = lp_pixel_heat(finding, pixel);
     }
+    const lp_display scale = lp_heat_scale(finding);
+    is_done = is_done && lp_encode_image(arena, &heat, LP_FORMAT_PNG, &scale, png, error);
     lp_release_arena(&scratch);
     return is_done;
 }

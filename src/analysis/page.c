@@ -24,7 +24,7 @@ enum {
 enum {
     REFERENCE_WORDS = 0,
     TEST_WORDS = 3,
-    HEAT_WORD = 6, /* 0 masked, 1 to LP_RAMP_STEPS on the scale, and then over it */
+    HEAT_WORD = 6, /* one more than the ramp's step */
     PLACE_WORD,    /* which pixel of the cell this is */
     WORD_COUNT
 };
@@ -50,7 +50,7 @@ static uint32_t fold(uint32_t change) {
     return change << 1 ^ -(change >> 31);
 }
 
-static void describe_cell(const lp_report *report, lp_heat_map map, grid cells, size_t cell, uint32_t words[]) {
+static void describe_cell(const lp_report *report, const lp_display *scale, grid cells, size_t cell, uint32_t words[]) {
     const lp_pair *pair = &report->finding.pair;
     const size_t width = (size_t)pair->sides->width;
     const size_t left = cell % cells.columns * cells.step;
@@ -66,15 +66,12 @@ static void describe_cell(const lp_report *report, lp_heat_map map, grid cells, 
     for (int channel = 0; channel < 3; channel++) {
         words[TEST_WORDS + channel] = fold(words[TEST_WORDS + channel] - words[REFERENCE_WORDS + channel]);
     }
-    const double share = lp_pixel_heat(&report->finding, map, worst) / report->heat_top;
-    words[HEAT_WORD] =
-        share < 0 ? 0 : 1 + (uint32_t)(share > 1 ? LP_RAMP_STEPS : fmin(share * LP_RAMP_STEPS, LP_RAMP_STEPS - 1));
+    words[HEAT_WORD] = (uint32_t)(1 + lp_find_ramp_step(scale, lp_pixel_heat(&report->finding, worst)));
     words[PLACE_WORD] = (uint32_t)((worst / width - top) * cells.step + worst % width - left);
 }
 
 /* Each byte of each word gets a plane of its own, where like lies beside like, and zlib packs them. */
-static bool pack_cells(lp_arena *arena, const lp_report *report, lp_heat_map map, grid cells, lp_bytes *packed,
-                       lp_error *error) {
+static bool pack_cells(lp_arena *arena, const lp_report *report, grid cells, lp_bytes *packed, lp_error *error) {
     const size_t count = cells.columns * cells.rows;
     const size_t size = count * WORD_COUNT * 4;
     uLongf room = compressBound(size);
@@ -82,10 +79,11 @@ static bool pack_cells(lp_arena *arena, const lp_report *report, lp_heat_map map
     if (!planes || !(packed->data = LP_NEW(arena, char, room, error))) {
         return false;
     }
+    const lp_display scale = lp_heat_scale(&report->finding);
     uint32_t before[3] = {0};
     for (size_t cell = 0; cell < count; cell++) {
         uint32_t words[WORD_COUNT];
-        describe_cell(report, map, cells, cell, words);
+        describe_cell(report, &scale, cells, cell, words);
         for (int channel = 0; channel < 3; channel++) {
             const uint32_t change = words[REFERENCE_WORDS + channel] - before[channel];
             before[channel] += change;
@@ -131,14 +129,15 @@ static void add_histogram(const lp_pair *pair, cJSON *view) {
     cJSON_AddItemToObject(histogram, "counts", cJSON_CreateIntArray(counts, BIN_COUNT));
 }
 
-static bool describe_view(lp_arena *arena, const lp_report *report, lp_heat_map map, grid cells, lp_bytes *text,
-                          lp_error *error) {
+static bool describe_view(lp_arena *arena, const lp_report *report, grid cells, lp_bytes *text, lp_error *error) {
     cJSON *view = cJSON_CreateObject();
     cJSON_AddNumberToObject(view, "step", (double)cells.step);
-    cJSON_AddNumberToObject(view, "heatTop", report->heat_top);
-    cJSON_AddBoolToObject(view, "heatIsFlip", map == LP_MAP_FLIP);
-    cJSON *ramp = cJSON_AddArrayToObject(view, "ramp");
-    for (int step = 0; step < LP_RAMP_STEPS; step++) {
+    const lp_display scale = lp_heat_scale(&report->finding);
+    cJSON_AddNumberToObject(view, "heatTop", scale.white);
+    cJSON_AddNumberToObject(view, "heatDecades", scale.decades);
+    cJSON_AddBoolToObject(view, "heatIsFlip", report->finding.heat_map == LP_MAP_FLIP);
+    cJSON *ramp = cJSON_AddArrayToObject(view, "heatColors");
+    for (int step = -1; step <= LP_RAMP_STEPS; step++) {
         const lp_screen_color color = lp_ramp_color(step);
         cJSON_AddItemToArray(ramp, cJSON_CreateIntArray((int[]){color.codes[0], color.codes[1], color.codes[2]}, 3));
     }
@@ -158,15 +157,13 @@ static char *escape_json(lp_arena *arena, lp_bytes json, lp_error *error) {
     return text;
 }
 
-bool lp_encode_page(lp_arena *arena, const lp_report *report, lp_heat_map map, lp_bytes json, lp_bytes *html,
-                    lp_error *error) {
+bool lp_encode_page(lp_arena *arena, const lp_report *report, lp_bytes json, lp_bytes *html, lp_error *error) {
     const grid cells = choose_grid(report->finding.pair.sides);
     lp_arena scratch = {0};
     lp_bytes packed;
     lp_bytes view;
     *html = (lp_bytes){0};
-    if (pack_cells(&scratch, report, map, cells, &packed, error) &&
-        describe_view(&scratch, report, map, cells, &view, error)) {
+    if (pack_cells(&scratch, report, cells, &packed, error) && describe_view(&scratch, report, cells, &view, error)) {
         const char *parts[] = {escape_json(&scratch, json, error), escape_json(&scratch, view, error),
                                to_base64(&scratch, packed, error)};
         const char *page = (const char *)PAGE;

@@ -26,7 +26,6 @@ typedef struct lp_report {
     lp_attribution attribution;
     lp_screen_errors screen;
     lp_finding finding;
-    double heat_top; /* the end of the heat map's scale */
 } lp_report;
 
 extern const char *const LP_CAUSE_NAMES[LP_CAUSE_COUNT];
@@ -40,5 +39,4 @@ const char *lp_name_light(const lp_scene *scene, size_t row);
 bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error);
 
 /* One file that needs no other. `json` is from lp_encode_report. */
-bool lp_encode_page(lp_arena *arena, const lp_report *report, lp_heat_map map, lp_bytes json, lp_bytes *html,
-                    lp_error *error);
+bool lp_encode_page(lp_arena *arena, const lp_report *report, lp_bytes json, lp_bytes *html, lp_error *error);

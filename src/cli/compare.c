@@ -113,7 +113,6 @@ static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
     const lp_stored_image images[] = {{.path = job->paths[REFERENCE_EXR], .image = report->attribution.reference},
                                       {.path = job->paths[TEST_EXR], .image = report->attribution.test}};
-    const lp_heat_map map = (lp_heat_map)job->arguments->heat_map;
     job->pairing.white = report->display.white;
     job->pairing.white_source = job->arguments->white > 0        ? LP_WHITE_FROM_OPTION
                                 : report->scene->image.white > 0 ? LP_WHITE_FROM_SCENE
@@ -121,9 +120,9 @@ static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
     report->command = quote_command(arena, job, error);
     return report->command && lp_pair_images(arena, images, &job->pairing, &report->finding.pair, error) &&
            lp_complete_finding(arena, job->arguments, &report->finding, error) &&
-           lp_encode_heat_map(arena, &report->finding, map, &report->heat_top, &job->contents[DIFF_PNG], error) &&
+           lp_encode_heat_map(arena, &report->finding, &job->contents[DIFF_PNG], error) &&
            lp_encode_report(arena, report, &job->contents[REPORT_JSON], error) &&
-           lp_encode_page(arena, report, map, job->contents[REPORT_JSON], &job->contents[REPORT_HTML], error);
+           lp_encode_page(arena, report, job->contents[REPORT_JSON], &job->contents[REPORT_HTML], error);
 }
 
 static void print_causes(lp_arena *arena, const lp_report *report, lp_error *error) {
@@ -147,7 +146,7 @@ static void print_causes(lp_arena *arena, const lp_report *report, lp_error *err
     }
     const char *name = lp_quote_words(arena, (const char *[]){lp_name_light(report->scene, worst), NULL}, error);
     if (name && causes[greatest].rmse > 0) {
-        printf("Before RGB555 the greatest cause is %s, and most of all in %s.\n", LP_CAUSE_NAMES[greatest], name);
+        printf("Before RGB555 the greatest cause is %s, most of all in %s.\n", LP_CAUSE_NAMES[greatest], name);
     }
 }
 

@@ -81,7 +81,7 @@ static bool find(lp_arena *arena, const lp_arguments *arguments, input_files *in
 
 static bool write_heat_map(lp_arena *arena, const lp_arguments *arguments, const lp_finding *finding, lp_error *error) {
     lp_bytes png;
-    if (!lp_encode_heat_map(arena, finding, (lp_heat_map)arguments->heat_map, &(double){0}, &png, error)) {
+    if (!lp_encode_heat_map(arena, finding, &png, error)) {
         return false;
     }
     lp_defer_interrupts();

@@ -12,6 +12,7 @@ bool lp_choose_pairing(lp_arena *arena, const lp_arguments *arguments, lp_pairin
 }
 
 bool lp_complete_finding(lp_arena *arena, const lp_arguments *arguments, lp_finding *finding, lp_error *error) {
+    finding->heat_map = (lp_heat_map)arguments->heat_map;
     const double ppd = arguments->pixels_per_degree > 0 ? arguments->pixels_per_degree : LP_DEFAULT_PIXELS_PER_DEGREE;
     return lp_measure_difference(arena, &finding->pair, ppd, &finding->difference, error) &&
            lp_judge(&finding->pair, &finding->difference, &arguments->limits, &finding->verdict, error);

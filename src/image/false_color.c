@@ -24,8 +24,21 @@ static const lp_screen_color above_white = {{255, 255, 255}};
 static const lp_screen_color paper = {{64, 64, 64}};
 static const lp_screen_color ink = {{240, 240, 240}};
 
+int lp_find_ramp_step(const lp_display *display, double value) {
+    /* A value that equals white but for its rounding to a float is still on the scale. */
+    double share = value / display->white;
+    if (share > 1 + FLT_EPSILON || share == -INFINITY) {
+        return share > 0 ? LP_RAMP_STEPS : -1;
+    }
+    share = display->decades && share > 0 ? 1 + log10(share) / display->decades : share;
+    return share > 0 ? (int)lp_lesser(share * LP_RAMP_STEPS, LP_RAMP_STEPS - 1) : 0;
+}
+
 /* A spiral through Oklab (Ottosson, 2020) from dark blue by purple and red to yellow, with evenly rising lightness. */
 lp_screen_color lp_ramp_color(int step) {
+    if (step < 0 || step == LP_RAMP_STEPS) {
+        return step < 0 ? paper : above_white;
+    }
     const double share = step / (LP_RAMP_STEPS - 1.0);
     const double lightness = 0.2 + 0.66 * share;
     const double chroma = 0.09 + 0.075 * share + 0.06 * sin(LP_PI * share) * (1 - share);
@@ -119,11 +132,13 @@ static void draw_scale(const strip *scale, const lp_screen_color *ramp, const lp
         fill(screen, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
              ramp[(2 * x + 1) * LP_RAMP_STEPS / (2 * bar_width)]);
     }
-    const double step = choose_tick_step(scale, display->white, bar_width);
+    const double step =
+        display->decades ? display->white / display->decades : choose_tick_step(scale, display->white, bar_width);
     for (int tick = 0; tick <= display->white / step + 1e-9; tick++) {
         const int x = bar_left + (int)round(tick * step / display->white * (bar_width - 1));
         fill(screen, x - dot / 2, (BAR_TOP + BAR_HEIGHT) * dot, dot, TICK_HEIGHT * dot, ink);
-        snprintf(label, sizeof label, "%.7g", tick * step);
+        const double value = display->decades && tick ? display->white * pow(10, tick - display->decades) : tick * step;
+        snprintf(label, sizeof label, "%.7g", value);
         draw_label(scale, x - text_width(scale, label) / 2, label);
     }
 }
@@ -137,18 +152,16 @@ bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_displ
     if (!screen->codes) {
         return false;
     }
-    lp_screen_color ramp[LP_RAMP_STEPS];
-    for (int i = 0; i < LP_RAMP_STEPS; i++) {
-        ramp[i] = lp_ramp_color(i);
+    lp_screen_color colors[LP_RAMP_STEPS + 2];
+    lp_screen_color *ramp = colors + 1;
+    for (int step = -1; step <= LP_RAMP_STEPS; step++) {
+        ramp[step] = lp_ramp_color(step);
     }
     fill(screen, 0, 0, screen->width, screen->height, paper);
     const float *rgb = image->rgb;
     for (int y = 0; y < image->height; y++) {
         for (int x = 0; x < image->width; x++, rgb += 3) {
-            /* A pixel that equals white but for its rounding to a float is still on the scale. */
-            const double share = lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}) / display->white;
-            const int step = share > 0 ? (int)lp_lesser(share * LP_RAMP_STEPS, LP_RAMP_STEPS - 1) : 0;
-            *pixel_at(screen, x, y) = share > 1 + FLT_EPSILON ? above_white : share == -INFINITY ? paper : ramp[step];
+            *pixel_at(screen, x, y) = ramp[lp_find_ramp_step(display, lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}))];
         }
     }
     const strip scale = {{screen->width, STRIP_HEIGHT * dot, pixel_at(screen, 0, image->height)->codes}, dot};

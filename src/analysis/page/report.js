@@ -67,7 +67,7 @@ function showHeader() {
   const cause = greatest(["inputs", "arithmetic", "visibility"], (key) => report.causes[key].rmse);
   const light = greatest(lights, (each) => each.causes[cause].rmse);
   const strong = (text) => element("strong", {}, element("bdi", {}, text));
-  const blame = ["Before RGB555 the greatest cause of error is ", strong(cause), ", most of all in ", strong(light.name), "."];
+  const blame = ["Before RGB555 the greatest cause is ", strong(cause), ", most of all in ", strong(light.name), "."];
   byId("summary").append(...(report.causes[cause].rmse === 0 ? ["Before RGB555 the two renders are equal."] : blame));
 
   Object.assign(byId("verdict"), {
@@ -165,7 +165,8 @@ function showHistogram() {
   }
   draw(chart, "line", { x1: left, x2: right, y1: bottom, y2: bottom });
   const drawBar = (place, pixels, range, kind) => {
-    const box = { class: kind, x: left + place * width, y: bottom - rise(pixels), width: width - 1, height: rise(pixels) };
+    const height = rise(pixels);
+    const box = { class: kind, x: left + place * width, y: bottom - height, width: width - 1, height };
     draw(draw(chart, "rect", box), "title", {}, `${range}: ${counted(pixels, "pixel")}`);
   };
   const edge = (bin) => 10 ** (firstPower + bin / binsPerDecade);
@@ -174,18 +175,23 @@ function showHistogram() {
   counts.forEach((pixels, bin) => {
     const end = bin + 1 < counts.length ? number(edge(bin + 1), 2) : "any size";
     drawBar(bin + 3, pixels, `${bin ? number(edge(bin), 2) : "over 0"} to ${end}`, "");
-    if (bin % binsPerDecade === 0) draw(chart, "text", { x: left + (bin + 3) * width, y: bottom + 16 }, number(edge(bin), 1));
+    if (bin % binsPerDecade) return;
+    draw(chart, "text", { x: left + (bin + 3) * width, y: bottom + 16 }, number(edge(bin), 1));
   });
 }
 
 function showLegend() {
   byId("heat-title").textContent = view.heatIsFlip ? "FLIP error" : "Error, as a share of white";
-  byId("ramp").style.background = `linear-gradient(to right, ${view.ramp.map((codes) => `rgb(${codes})`)})`;
-  byId("ticks").append(...[0, 0.5, 1].map((share) => element("span", {}, number(share * view.heatTop))));
-  byId("over-label").textContent = "more";
+  const ramp = view.heatColors.slice(1, -1).map((codes) => `rgb(${codes})`);
+  byId("ramp").style.background = `linear-gradient(to right, ${ramp})`;
+  const steps = view.heatDecades || 4;
+  for (let step = 0; step <= steps; step++) {
+    const share = view.heatDecades && step ? 10 ** (step - steps) : step / steps;
+    byId("ticks").append(element("span", {}, number(share * view.heatTop, view.heatDecades ? 1 : 2)));
+  }
   if (view.step > 1) {
     byId("reduction").textContent =
-      `To keep this file small, each ${view.step} × ${view.step} block is shown by its worst pixel; the EXR files hold all.`;
+      `Each ${view.step} × ${view.step} block is shown by its worst pixel. The EXR files hold them all.`;
   }
 }
 
@@ -255,8 +261,9 @@ function showPixel(cells, column, row) {
     number(greatest(values, Math.abs) / report.white),
     codes.join(" "),
   ];
+  const title = `Pixel ${x}, ${y}${cells.heat(cell) ? "" : " (masked)"}`;
   const channels = ["Red", "Green", "Blue"].map((name) => `${name} (${unit})`);
-  fillTable("readout", [`Pixel ${x}, ${y}${cells.heat(cell) ? "" : " (masked)"}`, ...channels, "Greatest / white", "Codes"], [
+  fillTable("readout", [title, ...channels, "Greatest / white", "Codes"], [
     line("Reference", reference, 7, referenceCodes),
     line("Test", test, 7, testCodes),
     line("Test − reference", errors, 3, testCodes.map((code, i) => code - referenceCodes[i])),
@@ -278,8 +285,7 @@ function showPictures(cells) {
     [column, row] = [clamp(Math.floor(toColumn), 0, columns - 1), clamp(Math.floor(toRow), 0, rows - 1)];
     showPixel(cells, column, row);
   };
-  const colors = [[64, 64, 64], ...view.ramp, [255, 255, 255]];
-  paint("heat", (cell, channel) => colors[cells.heat(cell)][channel]);
+  paint("heat", (cell, channel) => view.heatColors[cells.heat(cell)][channel]);
   paint("reference", (cell, channel) => toCode(cells.reference[3 * cell + channel]));
   byId("rgb555").onchange = () => {
     paint("test", (cell, channel) => toTestCode(cells.test[3 * cell + channel]));
@@ -290,7 +296,8 @@ function showPictures(cells) {
   byId("to-worst").onclick = () => moveCursor((report.worst?.x ?? 0) / view.step, (report.worst?.y ?? 0) / view.step);
 
   for (const stage of document.querySelectorAll(".stage")) {
-    new ResizeObserver(() => stage.classList.toggle("magnified", stage.clientWidth * devicePixelRatio >= columns)).observe(stage);
+    const keepPixelsSharp = () => stage.classList.toggle("magnified", stage.clientWidth * devicePixelRatio >= columns);
+    new ResizeObserver(keepPixelsSharp).observe(stage);
     stage.onpointerdown = stage.onpointermove = (event) => {
       if (event.type === "pointerdown") stage.setPointerCapture(event.pointerId);
       const box = stage.getBoundingClientRect();
