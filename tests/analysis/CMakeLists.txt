@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *_test.c)
+foreach(source ${sources})
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(analysis_${name} ${source})
+  target_link_libraries(analysis_${name} lp_analysis lp_test_support)
+  add_test(NAME analysis_${name} COMMAND analysis_${name})
+endforeach()
