@@ -21,11 +21,18 @@ lp_display lp_heat_scale(const lp_finding *finding) {
     if (finding->heat_map == LP_MAP_FLIP) {
         return (lp_display){.white = 1, .false_color = true, .unit = "FLIP"};
     }
+    const lp_pair *pair = &finding->pair;
     const double greatest = finding->difference.metrics[LP_MAX_ABS];
-    return (lp_display){.white = greatest > 0 && greatest < 1 ? pow(10, ceil(log10(greatest))) : 1,
+    const double top = greatest > 0 && greatest < 1 ? pow(10, ceil(log10(greatest))) : 1;
+    size_t on_short_scale = 0;
+    for (size_t pixel = 0; pixel < lp_count_pixels(pair->sides); pixel++) {
+        on_short_scale += lp_pixel_error(pair, pixel) > 1e-4 * top * pair->peak;
+    }
+    const bool is_short = pair->code_meanings || 4 * on_short_scale > finding->difference.compared_pixels;
+    return (lp_display){.white = top,
                         .false_color = true,
-                        .unit = finding->pair.code_meanings ? "x 255" : "x white",
-                        .decades = 4};
+                        .unit = pair->code_meanings ? "x 255" : "x white",
+                        .decades = is_short ? 4 : 8};
 }
 
 bool lp_encode_heat_map(lp_arena *arena, const lp_finding *finding, lp_bytes *png, lp_error *error) {

@@ -152,7 +152,11 @@ static char *escape_json(lp_arena *arena, lp_bytes json, lp_error *error) {
     char *text = LP_NEW(arena, char, 6 * json.size + 1, error);
     char *end = text;
     for (const char *at = json.data; text && *at; at++) {
-        end = *at == '<' ? stpcpy(end, "\\u003c") : mempcpy(end, at, *at != '\t' && *at != '\n');
+        if (*at == '<') {
+            end = stpcpy(end, "\\u003c");
+        } else if (*at != '\t' && *at != '\n') {
+            *end++ = *at;
+        }
     }
     return text;
 }

@@ -136,7 +136,7 @@ static void print_causes(lp_arena *arena, const lp_report *report, lp_error *err
         printf(" %s %.3g,", LP_CAUSE_NAMES[cause], causes[cause].rmse / white);
     }
     printf(" then RGB555 %.3g (rmse)\n", report->screen.rgb555.rmse / white);
-    printf("  %-11s a hit in %zu pixels, a shadow in %zu\n", "flipped", attribution->flipped_hit_pixels,
+    printf("  %-11s pixels: %zu by a hit, %zu by a shadow\n", "flipped", attribution->flipped_hit_pixels,
            attribution->flipped_shadow_pixels);
     size_t worst = 0;
     for (size_t row = 0; row <= report->scene->light_count; row++) {
@@ -156,7 +156,7 @@ static void print_summary(lp_arena *arena, const comparison *job, lp_error *erro
     if (report->attribution.samples < job->settings.samples) {
         printf("%d of ", report->attribution.samples);
     }
-    printf("%d samples in %.2f s\n", job->settings.samples, job->seconds);
+    printf("%d sample%s in %.2f s\n", job->settings.samples, job->settings.samples == 1 ? "" : "s", job->seconds);
     lp_print_finding(&report->finding);
     const lp_code_agreement *png = &report->screen.png;
     printf("  %-11s ", "as PNGs");

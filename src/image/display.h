@@ -15,7 +15,7 @@ typedef struct lp_display {
     lp_tone_map tone_map;
     bool false_color;
     const char *unit; /* "lux" or "cd/m2", for the scale */
-    int decades;      /* that the scale spans under white; 0 for a linear one */
+    int decades;      /* that the scale spans under white, in fours; 0 for a linear one */
 } lp_display;
 
 /* From a share of white to the screen's light, 0..1. */

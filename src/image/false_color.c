@@ -132,12 +132,12 @@ static void draw_scale(const strip *scale, const lp_screen_color *ramp, const lp
         fill(screen, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
              ramp[(2 * x + 1) * LP_RAMP_STEPS / (2 * bar_width)]);
     }
-    const double step =
-        display->decades ? display->white / display->decades : choose_tick_step(scale, display->white, bar_width);
+    const double step = display->decades ? display->white / 4 : choose_tick_step(scale, display->white, bar_width);
     for (int tick = 0; tick <= display->white / step + 1e-9; tick++) {
         const int x = bar_left + (int)round(tick * step / display->white * (bar_width - 1));
         fill(screen, x - dot / 2, (BAR_TOP + BAR_HEIGHT) * dot, dot, TICK_HEIGHT * dot, ink);
-        const double value = display->decades && tick ? display->white * pow(10, tick - display->decades) : tick * step;
+        const double value =
+            display->decades && tick ? display->white * pow(10, (tick / 4.0 - 1) * display->decades) : tick * step;
         snprintf(label, sizeof label, "%.7g", value);
         draw_label(scale, x - text_width(scale, label) / 2, label);
     }

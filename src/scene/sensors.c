@@ -92,7 +92,6 @@ static int count_numbers(const sensor_reader *reader) {
 static int parse_cells(const sensor_reader *reader, double numbers[], const char *marks[]) {
     for (int i = 0; i < count_numbers(reader); i++) {
         const size_t column = reader->layout.columns[i];
-        marks[i] = NULL;
         if (column != SIZE_MAX &&
             (column >= reader->cells.count ||
              !(lp_parse_cell(reader->cells.cell[column], &numbers[i], &marks[i]) ||
@@ -120,7 +119,7 @@ static bool fits_layout(const sensor_reader *reader) {
 }
 
 static bool try_row(sensor_reader *reader, lp_separator separator, double numbers[]) {
-    const char *marks[LP_LIGHT_NUMBERS];
+    const char *marks[LP_LIGHT_NUMBERS] = {0};
     lp_split_cells(reader->line, separator, &reader->cells);
     if (!fits_layout(reader) || parse_cells(reader, numbers, marks) >= 0 ||
         (separator == LP_COMMAS_OR_SPACES && has_decimal_comma(reader->line))) {

@@ -9,6 +9,7 @@ const rows = Math.ceil(report.height / view.step);
 const unit = report.unit.replace("m2", "m²");
 const lights = [...report.lights, report.seen_directly];
 
+const PARTS = ["inputs", "arithmetic", "visibility"]; // of the total
 const CAUSES = {
   inputs: ["Inputs", "the scene, rounded to fixed point"],
   arithmetic: ["Arithmetic", "the same hits and shadows, lit in fixed point"],
@@ -45,7 +46,8 @@ function fillTable(id, headings, body) {
 }
 
 function withMeter(value, most) {
-  return [number(value), element("span", { className: "meter", style: `width: ${most ? (100 * value) / most : 0}%` })];
+  const width = most ? 10 * Math.round((10 * value) / most) : 0;
+  return [number(value), element("span", { className: "meter", style: `width: ${width}%` })];
 }
 
 const flagged = (text, isBad) => (isBad ? element("span", { className: "bad" }, text) : text);
@@ -64,7 +66,7 @@ function showHeader() {
     ...(report.test_scale === 1 ? [] : [`test × ${number(report.test_scale, 6)} in the metrics and pictures`]),
   ].join(" · ");
 
-  const cause = greatest(["inputs", "arithmetic", "visibility"], (key) => report.causes[key].rmse);
+  const cause = greatest(PARTS, (key) => report.causes[key].rmse);
   const light = greatest(lights, (each) => each.causes[cause].rmse);
   const strong = (text) => element("strong", {}, element("bdi", {}, text));
   const blame = ["Before RGB555 the greatest cause is ", strong(cause), ", most of all in ", strong(light.name), "."];
@@ -91,10 +93,11 @@ function showHeader() {
 }
 
 function showTables() {
-  const most = Math.max(...Object.values(report.causes).map((size) => size.rmse));
+  const most = Math.max(...PARTS.map((key) => report.causes[key].rmse));
   const causes = Object.entries(CAUSES).map(([key, [name, meaning]]) => {
     const size = report.causes[key];
-    return [[name, element("small", {}, meaning)], withMeter(size.rmse, most), number(size.max_abs), number(size.bias)];
+    const rmse = PARTS.includes(key) ? withMeter(size.rmse, most) : number(size.rmse);
+    return [[name, element("small", {}, meaning)], rmse, number(size.max_abs), number(size.bias)];
   });
   fillTable("causes", ["Cause", "rmse", "max_abs", "bias"], causes);
   byId("flips").textContent =
@@ -184,9 +187,8 @@ function showLegend() {
   byId("heat-title").textContent = view.heatIsFlip ? "FLIP error" : "Error, as a share of white";
   const ramp = view.heatColors.slice(1, -1).map((codes) => `rgb(${codes})`);
   byId("ramp").style.background = `linear-gradient(to right, ${ramp})`;
-  const steps = view.heatDecades || 4;
-  for (let step = 0; step <= steps; step++) {
-    const share = view.heatDecades && step ? 10 ** (step - steps) : step / steps;
+  for (const along of [0, 0.25, 0.5, 0.75, 1]) {
+    const share = view.heatDecades && along ? 10 ** ((along - 1) * view.heatDecades) : along;
     byId("ticks").append(element("span", {}, number(share * view.heatTop, view.heatDecades ? 1 : 2)));
   }
   if (view.step > 1) {
