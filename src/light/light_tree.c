@@ -1,5 +1,6 @@
 #include "light/light_node.h"
 
+static const float EVEN_SHARE = 1 / 16.F;
 static const float LOBE_STRENGTH = 0.25F; /* against the diffuse part; about right for dark plastic */
 
 /* Of the angle that is left when the second is taken from the first, or of 0 if none is. */
@@ -37,6 +38,21 @@ LP_INLINE lp_floats favour(const lp_branch_lanes *branches, lp_vec3_lanes positi
     return 1 + LOBE_STRENGTH * width / (spread * spread);
 }
 
+/* The weights know nothing of shadows, so a blazing light behind a wall would starve all others. Starved, they show
+ * too rarely for an error bar to notice. */
+LP_INLINE void share_out_evenly(lp_floats weights[LP_BRANCHES]) {
+    lp_floats total = {0};
+    lp_floats count = {0};
+    for (int slot = 0; slot < LP_BRANCHES; slot++) {
+        total += weights[slot];
+        count += lp_keep(weights[slot] > 0, lp_spread(1));
+    }
+    const lp_floats least = EVEN_SHARE * total / count;
+    for (int slot = 0; slot < LP_BRANCHES; slot++) {
+        weights[slot] += lp_keep(weights[slot] > 0, least);
+    }
+}
+
 /* Each lane may be at a node of its own. A node's children fill the lanes; the result is then turned on its side. */
 static void weigh_children(const lp_light_tree *tree, lp_ints nodes, const lp_receiver_lanes *receiver,
                            const lp_lobe_lanes *lobe, lp_mask is_active, lp_floats weights[LP_BRANCHES]) {
@@ -56,6 +72,7 @@ static void weigh_children(const lp_light_tree *tree, lp_ints nodes, const lp_re
     for (int slot = 0; slot < LP_BRANCHES; slot += 4) {
         lp_gather4((const float *)by_lane + slot, sizeof by_lane[0], lp_lane_numbers(), &weights[slot]);
     }
+    share_out_evenly(weights);
 }
 
 lp_choice_lanes lp_choose_light(const lp_light_tree *tree, const lp_receiver_lanes *receiver, const lp_lobe_lanes *lobe,

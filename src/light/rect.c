@@ -35,14 +35,17 @@ LP_INLINE lp_panel_view view_from(const rect_state *rect, lp_vec3_lanes position
     const lp_frame_lanes frame = lp_spread_frame(&rect->frame);
     const lp_vec3_lanes point = lp_into_frame(frame, lp_subtract(position, lp_spread3(rect->position)));
     const lp_vec3_lanes facing = lp_into_frame(frame, normal);
+    /* From any closer, the panel fills an angle that floats cannot tell from pi. */
+    const lp_floats height =
+        lp_select(point.z > 0, lp_max(point.z, lp_spread(0x1p-18F * (rect->size[0] + rect->size[1]))), point.z);
     return (lp_panel_view){.pyramid = rect->pyramid,
                            .size = {rect->size[0], rect->size[1]},
                            .position = {point.x, point.y},
-                           .height = point.z,
+                           .height = height,
                            .normal = {facing.x, facing.y},
                            .normal_z = facing.z,
-                           .visible = {visible_range(rect, rect->size[0] / 2, point.x, point.z),
-                                       visible_range(rect, rect->size[1] / 2, point.y, point.z)}};
+                           .visible = {visible_range(rect, rect->size[0] / 2, point.x, height),
+                                       visible_range(rect, rect->size[1] / 2, point.y, height)}};
 }
 
 LP_INLINE lp_mask sees_panel(const lp_panel_view *view) {

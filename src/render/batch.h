@@ -67,7 +67,7 @@ typedef struct lp_batch {
     lp_shadow_queue shadows;
     lp_rgb_lanes totals[LP_BATCH_PACKETS]; /* the results, by slot */
     lp_rgb_lanes bounced[LP_BATCH_PACKETS];
-    bool is_lit[LP_BATCH_SIZE]; /* by slot: it has found light past its first surface */
+    int lit_depths[LP_BATCH_SIZE]; /* by slot: where a bounce last found light that mattered */
 } lp_batch;
 
 /* Both follow the first `count` paths, whose sequences, origins and unit directions the caller has set, to their ends,

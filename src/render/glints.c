@@ -119,6 +119,7 @@ lp_glints lp_find_glints(const lp_geometry *geometry, const lp_reflector materia
     }
     const double chance = sharpest_lobe * sharpest_lobe + smallest_light * smallest_light;
     found.rarest_chance = isfinite(chance) ? chance : 0;
+    found.rarest_plain_chance = isfinite(chance) ? sharpest_lobe * sharpest_lobe : 0;
     return found;
 }
 

@@ -21,6 +21,7 @@ typedef struct lp_glints {
     int count;
     lp_glint glints[LP_MOST_GLINTS];
     double rarest_chance; /* that an unaimed bounce finds the sharpest glint that the scene could have; 0 without any */
+    double rarest_plain_chance; /* the same if the light's own sample must fall in the lobe too */
 } lp_glints;
 
 lp_glints lp_find_glints(const lp_geometry *geometry, const lp_reflector materials[], const lp_lighting *lighting)

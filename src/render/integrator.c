@@ -3,7 +3,7 @@
 #include "trace/surface.h"
 
 enum {
-    DARK_DEPTH = 256,     /* a path that has found no light by now is probably shut in */
+    DARK_DEPTH = 256,     /* a path that finds no light for this long is probably shut in */
     ENDLESS_DEPTH = 20000 /* a reflectance of 0.999 leaves two paths in a billion */
 };
 
@@ -125,13 +125,17 @@ static void scatter_all(lp_batch *batch, bool goes_on) {
 static void add_to_totals(lp_batch *batch) {
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_rgb_lanes *light = &batch->gathered[packet];
-        LP_FOR_EACH_LANE (lane, lp_sum(*light) != 0) {
+        const lp_floats amounts = lp_sum(*light);
+        LP_FOR_EACH_LANE (lane, amounts != 0) {
             const uint32_t slot = (uint32_t)batch->paths[packet].slot[lane];
-            batch->is_lit[slot] = true;
             lp_rgb_lanes *total = &batch->totals[slot / LP_LANE_COUNT];
-            total->x[slot % LP_LANE_COUNT] += light->x[lane];
-            total->y[slot % LP_LANE_COUNT] += light->y[lane];
-            total->z[slot % LP_LANE_COUNT] += light->z[lane];
+            const uint32_t place = slot % LP_LANE_COUNT;
+            total->x[place] += light->x[lane];
+            total->y[place] += light->y[lane];
+            total->z[place] += light->z[lane];
+            if (amounts[lane] > LP_ROUNDING * (total->x[place] + total->y[place] + total->z[place])) {
+                batch->lit_depths[slot] = batch->depth;
+            }
         }
     }
 }
@@ -140,7 +144,7 @@ static void add_to_totals(lp_batch *batch) {
  * roulette does; if it is lit, it has no finite answer. */
 static lp_floats limit_long_paths(lp_batch *batch, int packet, lp_floats chance) {
     LP_FOR_EACH_LANE (lane, chance > 0) {
-        if (!batch->is_lit[batch->paths[packet].slot[lane]]) {
+        if (batch->depth - batch->lit_depths[batch->paths[packet].slot[lane]] >= DARK_DEPTH) {
             chance[lane] = fminf(chance[lane], 0.98F);
         } else if (batch->depth >= ENDLESS_DEPTH) {
             batch->is_endless = true;
@@ -189,7 +193,7 @@ static void keep_survivors(lp_batch *batch) {
 
 static void start(lp_batch *batch, int count) {
     set_path_count(batch, count);
-    memset(batch->is_lit, 0, sizeof batch->is_lit);
+    memset(batch->lit_depths, 0, (size_t)count * sizeof batch->lit_depths[0]);
     batch->depth = 0;
     batch->gathered = batch->totals;
     for (int packet = 0; packet < batch->packet_count; packet++) {

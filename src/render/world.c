@@ -48,7 +48,7 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     }
     if (world->has_bounced_light) {
         world->glints = lp_find_glints(&world->geometry, world->materials, &world->lighting);
-        world->glints.count = is_plain ? 0 : world->glints.count;
+        world->glints = is_plain ? (lp_glints){.rarest_chance = world->glints.rarest_plain_chance} : world->glints;
     }
     world->lens = lp_prepare_lens(scene, &world->geometry);
     world->batches = LP_NEW(&world->arena, lp_batch, (size_t)settings->threads, error);

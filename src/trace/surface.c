@@ -3,11 +3,10 @@
 #include "trace/plane.h"
 
 static void describe_triangles(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_triangle,
-                               lp_plane_lanes *plane, lp_surface_lanes *surface) {
+                               lp_vec3_lanes corners[3], lp_plane_lanes *plane, lp_surface_lanes *surface) {
     lp_floats fields[4];
     lp_gather4(geometry->triangles, sizeof(lp_triangle), hits->primitive & is_triangle, fields);
     const lp_ints vertices[3] = {(lp_ints)fields[0], (lp_ints)fields[1], (lp_ints)fields[2]};
-    lp_vec3_lanes corners[3];
     lp_gather_corners(geometry->positions, vertices, corners);
     *plane = lp_triangle_plane(corners);
     surface->material = (lp_ints)fields[3];
@@ -56,13 +55,33 @@ static void step_off(const lp_ray_lanes *ray, const lp_plane_lanes *facing, lp_s
     surface->through = lp_scale(facing->normal, -2 * lp_max(height, margin));
 }
 
+/* A ray that grazes the next wall of a corner is still within rounding of it after backing up. That wall starts at an
+ * edge of this triangle, so the point is moved towards its middle. */
+static void leave_edges(const lp_vec3_lanes corners[3], const lp_plane_lanes *plane, lp_mask lanes,
+                        lp_surface_lanes *surface) {
+    const lp_floats margin = 2 * plane->margin + 8 * LP_ROUNDING * lp_largest(lp_abs3(surface->position));
+    const lp_vec3_lanes middle = lp_scale(lp_add(lp_add(corners[0], corners[1]), corners[2]), lp_spread(1 / 3.F));
+    const lp_vec3_lanes to_middle = lp_reject(lp_subtract(middle, surface->position), plane->normal);
+    lp_floats share = {0};
+    for (int i = 0; i < 3; i++) {
+        const lp_vec3_lanes across =
+            lp_normalize(lp_cross(plane->normal, lp_subtract(corners[(i + 1) % 3], corners[i])));
+        const lp_floats room = lp_dot(across, lp_subtract(middle, corners[i]));
+        const lp_floats gap = lp_dot(across, lp_subtract(surface->position, corners[i])) * lp_sign(room);
+        lanes &= lp_abs(room) > 4 * margin;
+        share = lp_max(lp_keep(gap < margin, (margin - gap) / (lp_abs(room) - gap)), share);
+    }
+    surface->position = lp_add(surface->position, lp_keep3(lanes, lp_scale(to_middle, share)));
+}
+
 void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_surface_lanes *surface) {
     const lp_mask is_triangle = hits->kind == LP_TRIANGLE;
     const lp_mask is_ellipsoid = hits->kind == LP_ELLIPSOID;
     lp_plane_lanes plane;
+    lp_vec3_lanes corners[3];
     surface->color = lp_spread3((lp_float3){1, 1, 1});
     if (lp_any(is_triangle)) {
-        describe_triangles(geometry, hits, is_triangle, &plane, surface);
+        describe_triangles(geometry, hits, is_triangle, corners, &plane, surface);
     } else {
         plane = (lp_plane_lanes){0};
         surface->normal = plane.normal;
@@ -75,6 +94,12 @@ void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_
     surface->is_front = approach > 0;
     plane.normal = lp_scale(plane.normal, lp_sign(approach));
     step_off(&hits->ray, &plane, surface);
+    const lp_vec2_lanes weights = hits->weights;
+    const lp_mask is_near_edge =
+        is_triangle & (lp_min(lp_min(weights.x, weights.y), 1 - weights.x - weights.y) < 0x1p-12F);
+    if (lp_any(is_near_edge)) {
+        leave_edges(corners, &plane, is_near_edge, surface);
+    }
     if (!geometry->normals) {
         surface->normal = plane.normal;
         return;

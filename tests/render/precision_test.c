@@ -124,15 +124,13 @@ static void assert_sealed(const placement *place, const char *name, const char *
         text_of("{'type': 'sun', 'illuminance': 1e9, 'to_sun': [1, 2, 1.5]}, {'type': 'sky', 'luminance': 1e6},"
                 "{'type': 'omni', 'position': %s, 'intensity': %g}",
                 vector_text(placed(place, VEC(2, 2, 2))), place->scale * place->scale);
-    /* The whole room, microns of an edge, and a millimetre of a corner. That last is without bounces: rounding lets out
-     * a few in a million of the paths that start so deep in a corner. */
+    /* The whole room, microns of an edge, and microns of a corner. */
     const char *cameras[] = {camera_text(place, ORIGIN, VEC(1, 1, 1), 150),
                              camera_text(place, VEC(-0.4, 0.3, 0.1), VEC(0.3, 1, 1), 1e-4),
-                             camera_text(place, VEC(0.2, -0.3, 0), VEC(1, 1, 1), 0.03)};
+                             camera_text(place, VEC(0.2, -0.3, 0), VEC(1, 1, 1), 0.003)};
     for (size_t i = 0; i < LP_COUNT_OF(cameras); i++) {
         trial setup =
             set_up("{%s, 'render': {'samples': 4}, 'shapes': [%s], 'lights': [%s]}", cameras[i], shapes, lights);
-        setup.settings.bounces = i < 2 ? LP_UNLIMITED_BOUNCES : 0;
         assert_even_picture(&setup, 0, text_of("%s, view %zu", name, i), place);
     }
 }
@@ -170,12 +168,19 @@ TEST(sensors_in_the_corners_of_a_sealed_room_read_nothing) {
     FOR_EACH_PLACEMENT(place) {
         trial setup = set_up("{'shapes': [{" CUBE ", %s}], 'lights': [" FURNACE "]}", transform_text(place));
         setup.settings.samples = 256;
-        setup.settings.bounces = 0;
         for (size_t i = 0; i < LP_COUNT_OF(sensors); i++) {
             const double lux =
                 illuminance_at(&setup, placed(place, sensors[i].position), turned(place, sensors[i].direction)).value.g;
             require(lux == 0, "sensor %zu, placement %d: %g lux", i, (int)(place - PLACEMENTS), lux);
         }
+    }
+}
+
+TEST(a_sensor_against_a_panel_sees_nothing_else) {
+    const trial setup =
+        set_up("{'lights': [{'type': 'rect', 'position': [0, 0, 0], 'width': 1, 'height': 1, 'luminance': 1}]}");
+    for (int digits = 5; digits <= 14; digits += 3) {
+        assert_grey(illuminance_at(&setup, VEC(0.1, -pow(10, -digits), 0), UP), LP_PI);
     }
 }
 
@@ -264,6 +269,7 @@ int main(void) {
         cmocka_unit_test(a_room_of_thin_walls_is_black),
         cmocka_unit_test(a_hollow_sphere_is_black),
         cmocka_unit_test(sensors_in_the_corners_of_a_sealed_room_read_nothing),
+        cmocka_unit_test(a_sensor_against_a_panel_sees_nothing_else),
         cmocka_unit_test(a_light_flush_with_a_ceiling_is_not_shadowed_by_it),
         cmocka_unit_test(an_emissive_panel_flush_with_a_ceiling_is_not_shadowed_by_it),
         cmocka_unit_test(a_sensor_typed_to_a_few_decimals_is_on_its_surface),

@@ -151,6 +151,13 @@ TEST(a_closed_white_room_is_black_when_the_light_is_outside) {
     assert_grey(illuminance_at(&setup, ORIGIN, UP), 0);
 }
 
+TEST(a_closed_room_is_finite_if_it_keeps_only_a_colour_that_is_not_there) {
+    trial setup = set_up_closed_room("[1, 0.5, 0.5]",
+                                     "{'type': 'omni', 'position': [0, 0, 0], 'intensity': 4, 'color': [0, 0, 1]}");
+    setup.settings.samples = 256;
+    assert_color(illuminance_at(&setup, VEC(0, -2, 0), UP), RGB(0, 0, 2));
+}
+
 #define JO_POINT "{'type': 'jo_point', 'position': [0, 0, 0], 'radius': 2}"
 
 /* Its light does not bounce, so it cannot build up. */
@@ -175,6 +182,7 @@ int main(void) {
         cmocka_unit_test(gain_compounds_over_the_bounces_allowed),
         cmocka_unit_test(a_closed_white_room_is_refused_when_lit),
         cmocka_unit_test(a_closed_white_room_is_black_when_the_light_is_outside),
+        cmocka_unit_test(a_closed_room_is_finite_if_it_keeps_only_a_colour_that_is_not_there),
         cmocka_unit_test(a_closed_white_room_is_finite_under_a_jo_point),
     };
     return RUN_AT_EACH_LEVEL(tests);
