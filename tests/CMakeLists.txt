@@ -40,3 +40,7 @@ foreach(level ${cpu_levels})
     add_test_programs(${folder} "lp_test_level_${level};lp_test_lanes_${level}" ${level})
   endforeach()
 endforeach()
+
+foreach(folder saturn_port backend analysis cli)
+  add_subdirectory(${folder})
+endforeach()
