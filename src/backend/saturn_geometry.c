@@ -74,7 +74,7 @@ static bool is_round(const lp_frame *axes) {
 static bool convert_spheres(lp_saturn_model *model, lp_error *error) {
     const lp_scene *scene = model->world->scene;
     sp_geometry *geometry = &model->scene.geometry;
-    sp_sphere *spheres = LP_NEW(&model->world->arena, sp_sphere, model->world->geometry.ellipsoid_count, error);
+    sp_sphere *spheres = LP_NEW(&model->world->arena, sp_sphere, model->world->geometry.curved_count, error);
     for (const lp_shape *shape = scene->shapes; spheres && shape < scene->shapes + scene->shape_count; shape++) {
         const lp_transform *place = &shape->scene_from_shape;
         const lp_material *material = &scene->materials[shape->material];
@@ -125,7 +125,7 @@ typedef struct tree_copy {
 static int32_t copy_node(tree_copy *copy, const lp_box_node *node, int depth, sp_box *box) {
     const sp_geometry *geometry = copy->geometry;
     copy->depth = depth > copy->depth ? depth : copy->depth;
-    if (node->kind == LP_ELLIPSOID) {
+    if (node->kind == LP_CURVED) {
         *box = box_around(geometry->spheres[node->primitive].center, geometry->spheres[node->primitive].radius);
         return -1 - geometry->triangle_count - (int32_t)node->primitive;
     }

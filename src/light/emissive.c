@@ -156,15 +156,15 @@ static void sample_ellipsoid(const void *state, const lp_receiver_lanes *receive
 bool lp_prepare_emissive_ellipsoid(lp_light_workshop *workshop, size_t ellipsoid, const lp_reflector *material,
                                    lp_emitter *emitter) {
     static const lp_light_model model = {sample_ellipsoid, look_at_ellipsoid, ellipsoid_density, NULL};
-    const lp_ellipsoid *shape = &workshop->geometry->ellipsoids[ellipsoid];
-    const lp_frame *axes = &shape->world_from_sphere.axes;
+    const lp_curved_shape *shape = &workshop->geometry->curved_shapes[ellipsoid];
+    const lp_frame *axes = &shape->world_from_shape.axes;
     const double volume = fabs(lp_frame_determinant(axes));
-    const ellipsoid_state state = {material, lp_narrow(shape->world_from_sphere.translation),
+    const ellipsoid_state state = {material, lp_narrow(shape->world_from_shape.translation),
                                    lp_narrow_frame(shape->dual), lp_narrow_frame(*axes), (float)volume};
     emitter->model = &model;
     emitter->extent =
         (lp_emitter_extent){.center = state.center,
-                            .radius = (float)(lp_bounds_diagonal(lp_ellipsoid_bounds(&shape->world_from_sphere)) / 2),
+                            .radius = (float)(lp_bounds_diagonal(lp_ellipsoid_bounds(&shape->world_from_shape)) / 2),
                             .spread = LP_PI_F,
                             .intensity = (float)(mean_luminance(material) * LP_PI * pow(volume, 2 / 3.0))};
     return lp_keep_state(workshop, &state, sizeof state, emitter);

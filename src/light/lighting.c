@@ -37,8 +37,8 @@ static bool add_emissive_shapes(lp_light_workshop *workshop, const lp_scene *sce
             return false;
         }
     }
-    for (size_t i = 0; i < geometry->ellipsoid_count; i++) {
-        const lp_reflector *material = &materials[geometry->ellipsoids[i].material];
+    for (size_t i = 0; i < geometry->curved_count; i++) {
+        const lp_reflector *material = &materials[geometry->curved_shapes[i].material];
         if (material->material->type == LP_EMISSIVE &&
             !lp_prepare_emissive_ellipsoid(workshop, i, material, &set->emitters[set->count++])) {
             return false;
@@ -87,7 +87,7 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
     }
     for (lp_light_kind kind = 0; kind < LP_LIGHT_KIND_COUNT; kind++) {
         const size_t most =
-            scene->light_count + (kind == LP_LOCAL_LIGHTS ? emissive_triangles + geometry->ellipsoid_count : 0);
+            scene->light_count + (kind == LP_LOCAL_LIGHTS ? emissive_triangles + geometry->curved_count : 0);
         lighting->sets[kind] = (lp_light_set){.kind = kind, .emitters = LP_NEW(arena, lp_emitter, most, error)};
         if (!lighting->sets[kind].emitters) {
             return false;

@@ -27,7 +27,7 @@ typedef struct lp_run {
     int first_sample, sample_count; /* at most LP_LONGEST_RUN of them */
 } lp_run;
 
-/* Besides the number of a triangle of the world's geometry, or that of an ellipsoid counted on from the triangles. */
+/* Besides the number of a triangle of the world's geometry, or that of a curved shape counted on from the triangles. */
 typedef enum lp_sight {
     LP_SAW_NOTHING = -1,
     LP_SAW_LIGHT = -2

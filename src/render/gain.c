@@ -8,8 +8,8 @@ static bool is_reflecting(const lp_world *world, size_t material) {
 /* Then nothing that reflects can see anything else that does. */
 static bool is_all_in_one_plane(const lp_world *world) {
     const lp_geometry *geometry = &world->geometry;
-    for (size_t i = 0; i < geometry->ellipsoid_count; i++) {
-        if (is_reflecting(world, geometry->ellipsoids[i].material)) {
+    for (size_t i = 0; i < geometry->curved_count; i++) {
+        if (is_reflecting(world, geometry->curved_shapes[i].material)) {
             return false;
         }
     }

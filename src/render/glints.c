@@ -83,11 +83,11 @@ static void reflect_light(lp_glints *found, const mirror *plane, const lp_emitte
 lp_glints lp_find_glints(const lp_geometry *geometry, const lp_reflector materials[], const lp_lighting *lighting) {
     mirror mirrors[MOST_MIRRORS] = {0};
     double sharpest_lobe = INFINITY;
-    for (size_t i = 0; i < geometry->triangle_count + geometry->ellipsoid_count; i++) {
+    for (size_t i = 0; i < geometry->triangle_count + geometry->curved_count; i++) {
         const bool is_triangle = i < geometry->triangle_count;
         const lp_reflector *material =
             &materials[is_triangle ? geometry->triangles[i].material
-                                   : geometry->ellipsoids[i - geometry->triangle_count].material];
+                                   : geometry->curved_shapes[i - geometry->triangle_count].material];
         sharpest_lobe = is_polished(material) ? fmin(sharpest_lobe, material->lobe_angle) : sharpest_lobe;
         if (is_polished(material) && is_triangle) {
             lp_vec3 corners[3];

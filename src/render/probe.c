@@ -45,7 +45,7 @@ void lp_note_shares(const lp_batch *batch, int packet, size_t row, const lp_rgb_
 
 void lp_note_sights(const lp_batch *batch, int packet, lp_mask is_stopped) {
     const lp_hit_lanes *hits = &batch->hits[packet];
-    const lp_ints first = (hits->kind == LP_ELLIPSOID) & (int32_t)batch->world->geometry.triangle_count;
+    const lp_ints first = (hits->kind == LP_CURVED) & (int32_t)batch->world->geometry.triangle_count;
     const lp_ints surface =
         lp_select_ints(hits->kind == LP_NOTHING, lp_spread_int(LP_SAW_NOTHING), first + hits->primitive);
     const lp_mask is_light = is_stopped | (lp_sum(batch->gathered[packet]) > 0);

@@ -21,7 +21,21 @@ double lp_bounds_reach(lp_bounds bounds) {
     return reach;
 }
 
+static lp_bounds circle_bounds(const lp_transform *transform, double radius, double height) {
+    const lp_transform flat = {{{radius, 0, 0}, {0, radius, 0}, {0, 0, 0}}, {0, 0, height}};
+    const lp_transform circle = lp_transform_compose(transform, &flat);
+    return lp_ellipsoid_bounds(&circle);
+}
+
+lp_bounds lp_cone_bounds(const lp_transform *transform, const lp_cone *cone) {
+    return lp_bounds_join(circle_bounds(transform, cone->base_radius, 0),
+                          circle_bounds(transform, cone->top_radius, cone->height));
+}
+
 lp_bounds lp_shape_bounds(const lp_shape *shape) {
+    if (shape->type == LP_SHAPE_CONE) {
+        return lp_cone_bounds(&shape->scene_from_shape, &shape->cone);
+    }
     if (shape->type == LP_SHAPE_SPHERE) {
         return lp_ellipsoid_bounds(&shape->scene_from_shape);
     }

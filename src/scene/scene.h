@@ -84,15 +84,24 @@ typedef struct lp_mesh {
 } lp_mesh;
 
 typedef enum lp_shape_type {
-    LP_SHAPE_MESH,  /* polygons and boxes too */
-    LP_SHAPE_SPHERE /* the unit sphere; its texture has +y at the top and its middle at +z */
+    LP_SHAPE_MESH,   /* polygons and boxes too */
+    LP_SHAPE_SPHERE, /* the unit sphere; its texture has +y at the top and its middle at +z */
+    LP_SHAPE_CONE    /* cylinders and rings too; never stretched */
 } lp_shape_type;
+
+/* A straight line turned about z, from z = 0 up, with open ends. Without height it is a ring that faces +z, and whose
+ * base radius is the greater. */
+typedef struct lp_cone {
+    double base_radius, top_radius, height;
+} lp_cone;
 
 typedef struct lp_shape {
     lp_shape_type type;
     size_t material;               /* index */
     lp_transform scene_from_shape; /* invertible; if it mirrors, the front of a face stays its front */
     lp_mesh mesh;
+    lp_cone cone;
+    bool is_inside_out; /* the front of a sphere or a cone is its inside */
 } lp_shape;
 
 typedef enum lp_light_type {

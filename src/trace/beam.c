@@ -120,7 +120,7 @@ static bool may_touch(const beam_cast *cast, lp_float3 box_low, lp_float3 box_hi
 }
 
 static void visit(beam_cast *cast, const lp_box_node *node) {
-    if (++cast->visits > MOST_VISITS || node->kind == LP_ELLIPSOID) {
+    if (++cast->visits > MOST_VISITS || node->kind == LP_CURVED) {
         cast->has_skipped = true;
     } else if (node->kind == LP_TRIANGLE) {
         cut_out_triangle(cast, node->primitive);

@@ -1,5 +1,6 @@
 #include "trace/box_tree.h"
 
+#include "trace/curved.h"
 #include "trace/embree.h"
 
 static void *create_branch(RTCThreadLocalAllocator allocator, unsigned child_count, void *context) {
@@ -42,7 +43,7 @@ static struct RTCBuildPrimitive box_around(const lp_geometry *geometry, lp_primi
             bounds = lp_bounds_include(bounds, corners[i]);
         }
     } else {
-        bounds = lp_ellipsoid_bounds(&geometry->ellipsoids[primitive].world_from_sphere);
+        bounds = lp_curved_bounds(&geometry->curved_shapes[primitive]);
     }
     const lp_float3 low = lp_narrow(bounds.low);
     const lp_float3 high = lp_narrow(bounds.high);
@@ -51,14 +52,14 @@ static struct RTCBuildPrimitive box_around(const lp_geometry *geometry, lp_primi
 
 bool lp_build_box_tree(const lp_tracer *tracer, lp_box_tree *tree, lp_error *error) {
     const lp_geometry *geometry = tracer->geometry;
-    const size_t count = geometry->triangle_count + geometry->ellipsoid_count;
+    const size_t count = geometry->triangle_count + geometry->curved_count;
     *tree = (lp_box_tree){.geometry = geometry, .memory = rtcNewBVH(tracer->device)};
     lp_arena scratch = {0};
     struct RTCBuildPrimitive *boxes = LP_NEW(&scratch, struct RTCBuildPrimitive, count, error);
     if (boxes && count) {
         for (size_t i = 0; i < count; i++) {
             boxes[i] = i < geometry->triangle_count ? box_around(geometry, LP_TRIANGLE, i)
-                                                    : box_around(geometry, LP_ELLIPSOID, i - geometry->triangle_count);
+                                                    : box_around(geometry, LP_CURVED, i - geometry->triangle_count);
         }
         struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
         arguments.bvh = tree->memory;

@@ -15,7 +15,7 @@ typedef struct contact {
     lp_vec3 normal, anchor;
     double height; /* of the point */
     double margin;
-    int corner_count; /* 0 for an ellipsoid */
+    int corner_count; /* 0 for a curved shape */
     lp_vec3 corners[3];
 } contact;
 
@@ -41,14 +41,18 @@ static void touch(void *context, lp_primitive_kind kind, uint32_t primitive) {
     contact_search *search = context;
     contact near = {.corner_count = kind == LP_TRIANGLE ? 3 : 0};
     lp_plane_lanes plane = {0};
+    double gap = 0; /* past the rim of a cone */
     if (kind == LP_TRIANGLE) {
         lp_triangle_corners(search->geometry, primitive, near.corners);
         plane = lp_triangle_plane((lp_vec3_lanes[]){lp_spread3(lp_narrow(near.corners[0])),
                                                     lp_spread3(lp_narrow(near.corners[1])),
                                                     lp_spread3(lp_narrow(near.corners[2]))});
     } else {
-        const lp_ellipsoid *ellipsoid = &search->geometry->ellipsoids[primitive];
-        lp_set_tangent_plane(&plane, 0, ellipsoid, lp_vec3_normalize(lp_point_in_sphere(ellipsoid, search->point)));
+        const lp_curved_shape *shape = &search->geometry->curved_shapes[primitive];
+        const lp_curved_place place = lp_curved_place_near(shape, search->point);
+        lp_set_tangent_plane(&plane, 0, &place);
+        const lp_vec3 aside = lp_vec3_reject(lp_vec3_subtract(search->point, place.position), place.normal);
+        gap = shape->type == LP_SHAPE_CONE ? lp_vec3_length(aside) : 0;
     }
     near.normal = lp_widen(lp_get_lane(&plane.normal, 0));
     near.anchor = lp_widen(lp_get_lane(&plane.anchor, 0));
@@ -56,7 +60,7 @@ static void touch(void *context, lp_primitive_kind kind, uint32_t primitive) {
     near.margin = 2 * plane.margin[0] + search->tolerance * 0x1p-12;
     const double reach = fmax(near.margin, search->tolerance);
     if (fabs(near.height) <= reach && search->count < MOST_CONTACTS &&
-        (kind != LP_TRIANGLE || is_over_triangle(near.corners, near.normal, search->point, reach))) {
+        (kind == LP_TRIANGLE ? is_over_triangle(near.corners, near.normal, search->point, reach) : gap <= reach)) {
         search->found[search->count++] = near;
     }
 }

@@ -50,13 +50,13 @@ static bool place_world(lp_arena *scratch, const lp_scene *scene, lp_geometry *g
 static bool allocate_tables(lp_arena *arena, const lp_scene *scene, lp_geometry *geometry, lp_error *error) {
     size_t vertices = 1; /* the spare that four-float loads run into */
     size_t triangles = 0;
-    size_t ellipsoids = 0;
+    size_t curved_shapes = 0;
     bool has_normals = false;
     bool has_colors = false;
     bool has_uvs = false;
     for (size_t i = 0; i < scene->shape_count; i++) {
         const lp_mesh *mesh = &scene->shapes[i].mesh;
-        ellipsoids += scene->shapes[i].type == LP_SHAPE_SPHERE;
+        curved_shapes += scene->shapes[i].type != LP_SHAPE_MESH;
         vertices += mesh->vertex_count;
         for (size_t face = 0; face < mesh->face_count; face++) {
             triangles += mesh->faces[face][3] == mesh->faces[face][2] ? 1 : 2;
@@ -73,9 +73,9 @@ static bool allocate_tables(lp_arena *arena, const lp_scene *scene, lp_geometry 
     geometry->colors = has_colors ? LP_NEW(arena, lp_float3, vertices, error) : NULL;
     geometry->uvs = has_uvs ? LP_NEW(arena, lp_float3, vertices, error) : NULL;
     geometry->triangles = LP_NEW(arena, lp_triangle, triangles, error);
-    geometry->ellipsoids = LP_NEW(arena, lp_ellipsoid, ellipsoids, error);
-    return geometry->positions && geometry->triangles && geometry->ellipsoids && (geometry->normals || !has_normals) &&
-           (geometry->colors || !has_colors) && (geometry->uvs || !has_uvs);
+    geometry->curved_shapes = LP_NEW(arena, lp_curved_shape, curved_shapes, error);
+    return geometry->positions && geometry->triangles && geometry->curved_shapes &&
+           (geometry->normals || !has_normals) && (geometry->colors || !has_colors) && (geometry->uvs || !has_uvs);
 }
 
 static void add_vertices(lp_geometry *geometry, const lp_shape *shape) {
@@ -118,13 +118,14 @@ static void add_mesh(lp_geometry *geometry, const lp_shape *shape) {
     }
 }
 
-static void add_ellipsoid(lp_geometry *geometry, const lp_shape *shape) {
+static void add_curved_shape(lp_geometry *geometry, const lp_shape *shape) {
     const double scale = geometry->units_per_metre;
     const lp_transform world_from_scene = {{{scale, 0, 0}, {0, scale, 0}, {0, 0, scale}},
                                            lp_vec3_scale(geometry->origin, -scale)};
     const lp_transform transform = lp_transform_compose(&world_from_scene, &shape->scene_from_shape);
-    geometry->ellipsoids[geometry->ellipsoid_count++] =
-        (lp_ellipsoid){transform, lp_frame_dual(&transform.axes), (uint32_t)shape->material};
+    geometry->curved_shapes[geometry->curved_count++] =
+        (lp_curved_shape){transform,   lp_frame_dual(&transform.axes), (uint32_t)shape->material,
+                          shape->type, shape->is_inside_out,           shape->cone};
 }
 
 bool lp_build_geometry(lp_arena *arena, const lp_scene *scene, lp_geometry *geometry, lp_error *error) {
@@ -136,7 +137,7 @@ bool lp_build_geometry(lp_arena *arena, const lp_scene *scene, lp_geometry *geom
         return false;
     }
     for (size_t i = 0; i < scene->shape_count; i++) {
-        (scene->shapes[i].type == LP_SHAPE_SPHERE ? add_ellipsoid : add_mesh)(geometry, &scene->shapes[i]);
+        (scene->shapes[i].type == LP_SHAPE_MESH ? add_mesh : add_curved_shape)(geometry, &scene->shapes[i]);
     }
     return true;
 }

@@ -12,24 +12,27 @@ typedef struct lp_triangle {
     uint32_t material;
 } lp_triangle;
 
-typedef struct lp_ellipsoid {
-    lp_transform world_from_sphere;
+typedef struct lp_curved_shape {
+    lp_transform world_from_shape;
     lp_frame dual; /* of those axes */
     uint32_t material;
-} lp_ellipsoid;
+    lp_shape_type type;
+    bool is_inside_out;
+    lp_cone cone;
+} lp_curved_shape;
 
 typedef struct lp_geometry {
     lp_vec3 origin; /* m, in the scene */
     double units_per_metre;
     lp_bounds bounds; /* of shapes and lights */
     lp_vec3 up;
-    size_t vertex_count, triangle_count, ellipsoid_count;
+    size_t vertex_count, triangle_count, curved_count;
     lp_float3 *positions;
     lp_float3 *normals; /* or null; zero where shading is flat */
     lp_float3 *colors;  /* or null */
     lp_float3 *uvs;     /* or null; z is unused */
     lp_triangle *triangles;
-    lp_ellipsoid *ellipsoids;
+    lp_curved_shape *curved_shapes;
 } lp_geometry;
 
 bool lp_build_geometry(lp_arena *arena, const lp_scene *scene, lp_geometry *geometry, lp_error *error)
@@ -50,7 +53,6 @@ static inline lp_vec3 lp_triangle_normal(const lp_vec3 corners[3]) {
     return lp_vec3_cross(lp_vec3_subtract(corners[1], corners[0]), lp_vec3_subtract(corners[2], corners[0]));
 }
 
-/* In the space where the ellipsoid is the unit sphere. */
-static inline lp_vec3 lp_point_in_sphere(const lp_ellipsoid *ellipsoid, lp_vec3 point) {
-    return lp_frame_project(&ellipsoid->dual, lp_vec3_subtract(point, ellipsoid->world_from_sphere.translation));
+static inline lp_vec3 lp_point_in_shape(const lp_curved_shape *shape, lp_vec3 point) {
+    return lp_frame_project(&shape->dual, lp_vec3_subtract(point, shape->world_from_shape.translation));
 }

@@ -4,7 +4,7 @@
  * primitive: acne and leaks both come from using one distance for all. */
 #pragma once
 
-#include "trace/geometry.h"
+#include "trace/curved.h"
 
 typedef struct lp_plane_lanes {
     lp_vec3_lanes normal; /* of the front */
@@ -40,11 +40,10 @@ LP_INLINE lp_plane_lanes lp_triangle_plane(const lp_vec3_lanes corners[3]) {
     return (lp_plane_lanes){normal, corners[1], 4 * LP_ROUNDING * (tilt_error + place_error)};
 }
 
-/* Sets one lane to the plane that touches the ellipsoid at a point of its unit sphere. */
-static inline void lp_set_tangent_plane(lp_plane_lanes *plane, int lane, const lp_ellipsoid *ellipsoid,
-                                        lp_vec3 on_sphere) {
-    const lp_vec3 anchor = lp_transform_point(&ellipsoid->world_from_sphere, on_sphere);
-    lp_set_lane(&plane->normal, lane, lp_narrow(lp_vec3_normalize(lp_frame_apply(&ellipsoid->dual, on_sphere))));
+/* Sets one lane to the plane that touches a curved shape. */
+static inline void lp_set_tangent_plane(lp_plane_lanes *plane, int lane, const lp_curved_place *place) {
+    const lp_vec3 anchor = place->position;
+    lp_set_lane(&plane->normal, lane, lp_narrow(place->normal));
     lp_set_lane(&plane->anchor, lane, lp_narrow(anchor));
     plane->margin[lane] = 4 * LP_ROUNDING * (float)(fabs(anchor.x) + fabs(anchor.y) + fabs(anchor.z));
 }

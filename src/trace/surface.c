@@ -23,22 +23,22 @@ static void describe_triangles(const lp_geometry *geometry, const lp_hit_lanes *
     }
 }
 
-static void describe_ellipsoids(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_ellipsoid,
-                                lp_plane_lanes *plane, lp_surface_lanes *surface) {
+static void describe_curved_shapes(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_curved,
+                                   lp_plane_lanes *plane, lp_surface_lanes *surface) {
     lp_vec3_lanes on_spheres = {0};
-    LP_FOR_EACH_LANE (lane, is_ellipsoid) {
-        const lp_ellipsoid *ellipsoid = &geometry->ellipsoids[hits->primitive[lane]];
+    LP_FOR_EACH_LANE (lane, is_curved) {
+        const lp_curved_shape *shape = &geometry->curved_shapes[hits->primitive[lane]];
         const lp_vec3 point =
             lp_vec3_add_scaled(lp_widen(lp_get_lane(&hits->ray.origin, lane)),
                                lp_widen(lp_get_lane(&hits->ray.direction, lane)), hits->ray.reach[lane]);
-        const lp_vec3 on_sphere = lp_vec3_normalize(lp_point_in_sphere(ellipsoid, point));
-        lp_set_tangent_plane(plane, lane, ellipsoid, on_sphere);
-        lp_set_lane(&on_spheres, lane, lp_narrow(on_sphere));
-        surface->material[lane] = (int32_t)ellipsoid->material;
+        const lp_curved_place place = lp_curved_place_near(shape, point);
+        lp_set_tangent_plane(plane, lane, &place);
+        lp_set_lane(&on_spheres, lane, lp_narrow(place.in_shape));
+        surface->material[lane] = (int32_t)shape->material;
     }
     const lp_vec2_lanes uv = lp_sphere_uv(on_spheres);
-    surface->uv.x = lp_select(is_ellipsoid, uv.x, surface->uv.x);
-    surface->uv.y = lp_select(is_ellipsoid, uv.y, surface->uv.y);
+    surface->uv.x = lp_select(is_curved, uv.x, surface->uv.x);
+    surface->uv.y = lp_select(is_curved, uv.y, surface->uv.y);
 }
 
 /* Backs up along the ray, which is known to be clear, where a step along the normal could cross the next wall of a
@@ -76,7 +76,7 @@ static void leave_edges(const lp_vec3_lanes corners[3], const lp_plane_lanes *pl
 
 void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_surface_lanes *surface) {
     const lp_mask is_triangle = hits->kind == LP_TRIANGLE;
-    const lp_mask is_ellipsoid = hits->kind == LP_ELLIPSOID;
+    const lp_mask is_curved = hits->kind == LP_CURVED;
     lp_plane_lanes plane;
     lp_vec3_lanes corners[3];
     surface->color = lp_spread3((lp_float3){1, 1, 1});
@@ -86,11 +86,11 @@ void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_
         plane = (lp_plane_lanes){0};
         surface->normal = plane.normal;
     }
-    if (lp_any(is_ellipsoid)) {
-        describe_ellipsoids(geometry, hits, is_ellipsoid, &plane, surface);
+    if (lp_any(is_curved)) {
+        describe_curved_shapes(geometry, hits, is_curved, &plane, surface);
     }
     const lp_floats approach = -lp_dot(plane.normal, hits->ray.direction);
-    surface->is_hit = (is_triangle | is_ellipsoid) & (lp_abs(approach) < 2); /* a degenerate triangle has no normal */
+    surface->is_hit = (is_triangle | is_curved) & (lp_abs(approach) < 2); /* a degenerate triangle has no normal */
     surface->is_front = approach > 0;
     plane.normal = lp_scale(plane.normal, lp_sign(approach));
     step_off(&hits->ray, &plane, surface);

@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-#include "trace/ellipsoid.h"
+#include "trace/curved_embree.h"
 #include "trace/embree.h"
 
 typedef struct LP_AT_LANE_WIDTH(RTCRayHit) embree_hits;
@@ -37,8 +37,8 @@ bool lp_create_tracer(const lp_geometry *geometry, int threads, lp_tracer *trace
                                    sizeof(lp_triangle), geometry->triangle_count);
         attach(tracer, triangles, LP_TRIANGLE);
     }
-    if (geometry->ellipsoid_count) {
-        attach(tracer, lp_create_ellipsoids(tracer->device, geometry), LP_ELLIPSOID);
+    if (geometry->curved_count) {
+        attach(tracer, lp_create_curved_shapes(tracer->device, geometry), LP_CURVED);
     }
     rtcCommitScene(tracer->scene);
     const enum RTCError status = rtcGetDeviceError(tracer->device);

@@ -16,7 +16,7 @@ typedef struct lp_ray_lanes {
 typedef enum lp_primitive_kind {
     LP_NOTHING = -1,
     LP_TRIANGLE,
-    LP_ELLIPSOID
+    LP_CURVED
 } lp_primitive_kind;
 
 typedef struct lp_hit_lanes {

@@ -20,8 +20,8 @@ static double triangle_distance(const lp_vec3 corners[3], lp_vec3 origin, lp_vec
     return place.x > -slack && place.y > -slack && place.x + place.y < 1 + slack && place.z > 0 ? place.z : INFINITY;
 }
 
-static double ellipsoid_distance(const lp_ellipsoid *ellipsoid, lp_vec3 origin, lp_vec3 direction) {
-    const lp_vec3 start = lp_point_in_sphere(ellipsoid, origin);
+static double ellipsoid_distance(const lp_curved_shape *ellipsoid, lp_vec3 origin, lp_vec3 direction) {
+    const lp_vec3 start = lp_point_in_shape(ellipsoid, origin);
     const lp_vec3 step = lp_frame_project(&ellipsoid->dual, direction);
     const double a = lp_vec3_dot(step, step);
     const double b = lp_vec3_dot(start, step);
@@ -38,8 +38,8 @@ static double nearest_distance(const lp_geometry *geometry, const lp_ray_lanes *
         lp_triangle_corners(geometry, i, corners);
         nearest = lp_lesser(nearest, triangle_distance(corners, origin, direction, slack));
     }
-    for (size_t i = 0; i < geometry->ellipsoid_count; i++) {
-        nearest = lp_lesser(nearest, ellipsoid_distance(&geometry->ellipsoids[i], origin, direction));
+    for (size_t i = 0; i < geometry->curved_count; i++) {
+        nearest = lp_lesser(nearest, ellipsoid_distance(&geometry->curved_shapes[i], origin, direction));
     }
     return nearest;
 }
@@ -138,8 +138,8 @@ TEST(no_ray_slips_through_a_shared_edge) {
 
 /* Positive in front. */
 static double height_above_hit(const lp_geometry *geometry, const lp_hit_lanes *hits, int lane, lp_vec3 point) {
-    if (hits->kind[lane] == LP_ELLIPSOID) {
-        return lp_vec3_length(lp_point_in_sphere(&geometry->ellipsoids[hits->primitive[lane]], point)) - 1;
+    if (hits->kind[lane] == LP_CURVED) {
+        return lp_vec3_length(lp_point_in_shape(&geometry->curved_shapes[hits->primitive[lane]], point)) - 1;
     }
     lp_vec3 corners[3];
     lp_triangle_corners(geometry, (size_t)hits->primitive[lane], corners);

@@ -148,7 +148,7 @@ static bool read_mesh(lp_loader *loader, const lp_object *object) {
     for (size_t i = 0; read && i < mesh->file.part_count; i++) {
         const lp_mesh_part *part = &mesh->file.parts[i];
         lp_shape shape = {LP_SHAPE_MESH, keep_materials ? mesh->first_material + i : material,
-                          lp_transform_compose(&scene_from_file, &part->file_from_part), part->mesh};
+                          lp_transform_compose(&scene_from_file, &part->file_from_part), .mesh = part->mesh};
         const lp_material *used = &loader->scene->materials[shape.material];
         if (used->texture && !shape.mesh.uvs) {
             return LP_FAIL_AT(object, "material",
