@@ -1,5 +1,6 @@
 /* lightproof render */
 #include <stdio.h>
+#include <time.h>
 
 #include "cli/command.h"
 #include "cli/terminal.h"
@@ -58,6 +59,7 @@ typedef struct exposure {
     lp_image image;
     double samples; /* for each pixel, on average */
     double seconds;
+    double cpu_seconds; /* summed over the threads */
 } exposure;
 
 static bool expose(const lp_scene *scene, const lp_settings *settings, bool is_quiet, exposure *result,
@@ -67,7 +69,9 @@ static bool expose(const lp_scene *scene, const lp_settings *settings, bool is_q
     if (is_done) {
         lp_progress progress;
         const lp_control control = lp_begin_work(&progress, settings->time_limit, is_quiet);
+        const clock_t start = clock();
         is_done = lp_render(&renderer, &control, &result->image, &result->samples, error);
+        result->cpu_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
         result->seconds = lp_end_work(&progress);
         lp_check_overflows(&renderer, settings, error);
     }
@@ -84,7 +88,7 @@ static void report(const output_files *outputs, const exposure *result, const lp
     if (result->samples < settings->samples) {
         printf("%.1f of ", result->samples);
     }
-    printf("%d samples in %.2f s", settings->samples, result->seconds);
+    printf("%d samples in %.3f s (CPU %.3f s)", settings->samples, result->seconds, result->cpu_seconds);
     if (outputs->has_png) {
         printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? " (chosen from the picture)" : "");
     }
