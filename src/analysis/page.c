@@ -2,10 +2,9 @@
 #include <stdio.h>
 #include <string.h>
 
-#include <zlib.h>
-
 #include "analysis/report.h"
 #include "image/false_color.h"
+#include "image/pack.h"
 
 /* Made by page/embed.cmake. */
 static const unsigned char PAGE[] = {
@@ -70,11 +69,11 @@ static void describe_cell(const lp_report *report, const lp_display *scale, grid
     words[PLACE_WORD] = (uint32_t)((worst / width - top) * cells.step + worst % width - left);
 }
 
-/* Each byte of each word gets a plane of its own, where like lies beside like, and zlib packs them. */
+/* Each byte of each word gets a plane of its own, where like lies beside like, and then they are packed. */
 static bool pack_cells(lp_arena *arena, const lp_report *report, grid cells, lp_bytes *packed, lp_error *error) {
     const size_t count = cells.columns * cells.rows;
     const size_t size = count * WORD_COUNT * 4;
-    uLongf room = compressBound(size);
+    const size_t room = lp_packed_bound(size);
     uint8_t *planes = LP_NEW(arena, uint8_t, size, error);
     if (!planes || !(packed->data = LP_NEW(arena, char, room, error))) {
         return false;
@@ -93,9 +92,8 @@ static bool pack_cells(lp_arena *arena, const lp_report *report, grid cells, lp_
             planes[byte * count + cell] = (uint8_t)(words[byte / 4] >> 8 * (byte % 4));
         }
     }
-    const bool is_packed = compress2((Bytef *)packed->data, &room, planes, size, 3) == Z_OK;
-    packed->size = room;
-    return is_packed || LP_FAIL(error, "out of memory while packing the report's pictures");
+    packed->size = lp_pack(planes, size, 3, packed->data, room);
+    return packed->size > 0 || LP_FAIL(error, "out of memory while packing the report's pictures");
 }
 
 static char *to_base64(lp_arena *arena, lp_bytes bytes, lp_error *error) {

@@ -1,12 +1,20 @@
 /* Whole files, read and replaced. Every error names the file. */
 #pragma once
 
+#include <string.h>
+
 #include "base/arena.h"
 
 typedef struct lp_bytes {
     char *data; /* when read from a file, followed by a 0 that `size` does not count */
     size_t size;
 } lp_bytes;
+
+/* The caller has made room. */
+static inline void lp_append_bytes(lp_bytes *bytes, const void *data, size_t size) {
+    memcpy(bytes->data + bytes->size, data, size);
+    bytes->size += size;
+}
 
 /* Refuses more than `limit` bytes. A null path reads standard input. */
 bool lp_read_file(lp_arena *arena, const char *path, size_t limit, lp_bytes *bytes, lp_error *error);

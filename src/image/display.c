@@ -7,13 +7,8 @@
 #include "base/color.h"
 #include "image/false_color.h"
 
-/* Floats that are not negative sort as their bits do, and those bits are close to a logarithm. */
-typedef union float_bits {
-    float value;
-    uint32_t bits;
-} float_bits;
-
 enum {
+    CODE_BIN_SHIFT = 15, /* 256 bins to a stop; codes lie at least 0.8% apart */
     BIN_SHIFT = 17,
     BINS_PER_STOP = 1 << (23 - BIN_SHIFT),
     FIRST_BIN = BINS_PER_STOP,     /* below it are zero and the subnormal numbers */
@@ -43,9 +38,10 @@ static int find_quantile(const uint32_t *histogram, int low, int end, double sha
 /* Sets aside the background and the glare, and puts white a little above nearly all that is left. */
 double lp_choose_white(const lp_image *image) {
     uint32_t histogram[END_BIN] = {0};
+#pragma omp parallel for reduction(+ : histogram) if (lp_is_large(image))
     for (size_t i = 0; i < lp_count_pixels(image); i++) {
         const float *rgb = &image->rgb[3 * i];
-        const float_bits brightest = {(float)lp_brightest((lp_rgb){rgb[0], rgb[1], rgb[2]})};
+        const lp_float_bits brightest = {(float)lp_brightest((lp_rgb){rgb[0], rgb[1], rgb[2]})};
         if (brightest.bits >> BIN_SHIFT < END_BIN) {
             histogram[brightest.bits >> BIN_SHIFT]++;
         }
@@ -56,7 +52,7 @@ double lp_choose_white(const lp_image *image) {
     }
     const int dark = bright - DARK_STOPS * BINS_PER_STOP;
     const int glare = find_quantile(histogram, dark, END_BIN, 0.75) + GLARE_STOPS * BINS_PER_STOP;
-    const float_bits top = {.bits = (uint32_t)find_quantile(histogram, dark, glare, 0.99) << BIN_SHIFT};
+    const lp_float_bits top = {.bits = (uint32_t)find_quantile(histogram, dark, glare, 0.99) << BIN_SHIFT};
     char two_digits[32];
     snprintf(two_digits, sizeof two_digits, "%.1e", 1.15 * top.value);
     return strtod(two_digits, NULL);
@@ -68,13 +64,42 @@ static double exact_code(float value, const lp_display *display) {
 
 /* The least value that is shown as `code` or more. */
 static float find_threshold(int code, const lp_display *display) {
-    float_bits below = {0};
-    float_bits reached = {INFINITY};
+    lp_float_bits below = {0};
+    lp_float_bits reached = {INFINITY};
     while (reached.bits - below.bits > 1) {
-        const float_bits middle = {.bits = (below.bits + reached.bits) / 2};
+        const lp_float_bits middle = {.bits = (below.bits + reached.bits) / 2};
         *(exact_code(middle.value, display) >= code ? &reached : &below) = middle;
     }
     return reached.value;
+}
+
+/* Gives exactly the formula's codes, without a power for each. */
+typedef struct code_table {
+    float thresholds[257];        /* the last is never reached */
+    uint8_t least_codes[1 << 16]; /* for each bin of floats that share their high bits */
+} code_table;
+
+static void fill_code_table(const lp_display *display, code_table *table) {
+    for (int code = 1; code < 256; code++) {
+        table->thresholds[code] = find_threshold(code, display);
+    }
+    table->thresholds[256] = NAN;
+    int code = 0;
+    for (uint32_t bin = 0; bin < LP_COUNT_OF(table->least_codes); bin++) {
+        while ((lp_float_bits){.bits = bin << CODE_BIN_SHIFT}.value >= table->thresholds[code + 1]) {
+            code++;
+        }
+        table->least_codes[bin] = (uint8_t)code;
+    }
+}
+
+static uint8_t look_up_code(const code_table *table, float value) {
+    int code = table->least_codes[(lp_float_bits){value > 0 ? value : 0}.bits >> CODE_BIN_SHIFT];
+    code += value >= table->thresholds[code + 1];
+    while (value >= table->thresholds[code + 1]) { /* only a bin of subnormal numbers holds several */
+        code++;
+    }
+    return (uint8_t)code;
 }
 
 bool lp_display_image(lp_arena *arena, const lp_image *image, const lp_display *display, lp_screen_image *screen,
@@ -83,23 +108,16 @@ bool lp_display_image(lp_arena *arena, const lp_image *image, const lp_display *
         return lp_paint_false_color(arena, image, display, screen, error);
     }
     const size_t count = 3 * lp_count_pixels(image);
+    const float *values = image->rgb;
     uint8_t *codes = LP_NEW(arena, uint8_t, count, error);
-    if (!codes) {
+    code_table *table = LP_NEW(arena, code_table, 1, error);
+    if (!codes || !table) {
         return false;
     }
-    /* Searching the thresholds gives exactly the formula's codes, without a power for each. */
-    float thresholds[256] = {0};
-    for (int code = 1; code < 256; code++) {
-        thresholds[code] = find_threshold(code, display);
-    }
-#pragma omp parallel for if (count > 1 << 20)
+    fill_code_table(display, table);
+#pragma omp parallel for if (lp_is_large(image))
     for (size_t i = 0; i < count; i++) {
-        int code = 0;
-#pragma GCC unroll 8
-        for (int step = 128; step > 0; step /= 2) {
-            code += step * (image->rgb[i] >= thresholds[code + step]);
-        }
-        codes[i] = (uint8_t)code;
+        codes[i] = look_up_code(table, values[i]);
     }
     *screen = (lp_screen_image){image->width, image->height, codes};
     return true;

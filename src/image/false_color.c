@@ -157,9 +157,11 @@ bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_displ
     for (int step = -1; step <= LP_RAMP_STEPS; step++) {
         ramp[step] = lp_ramp_color(step);
     }
-    fill(screen, 0, 0, screen->width, screen->height, paper);
-    const float *rgb = image->rgb;
+    fill(screen, image->width, 0, screen->width, image->height, paper);
+    fill(screen, 0, image->height, screen->width, screen->height, paper);
+#pragma omp parallel for if (lp_is_large(image))
     for (int y = 0; y < image->height; y++) {
+        const float *rgb = &image->rgb[3 * (size_t)y * (size_t)image->width];
         for (int x = 0; x < image->width; x++, rgb += 3) {
             *pixel_at(screen, x, y) = ramp[lp_find_ramp_step(display, lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}))];
         }

@@ -1,29 +1,51 @@
 /* The single formats behind read.h and write.h. */
 #pragma once
 
-#include <stdio.h>
-
 #include "base/text.h"
 #include "image/display.h"
 
 #define LP_CUT_SHORT "the file is cut short"
 #define LP_LUMENS_PER_WATT 179.0 /* Radiance's */
 
-/* PNG and JPEG give 16-bit codes. */
-bool lp_decode_png(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
-bool lp_decode_jpeg(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
+enum {
+    LP_PNG_SIGNATURE_SIZE = 8,
+    LP_PNG_CHUNK_FRAME = 12 /* length and type before the data, checksum after */
+};
+
+/* A PNG's text chunks: a keyword, a zero, and the text. Sizes taken with sizeof count that zero. */
+#define LP_WHITE_CHUNK "tEXtlightproof:white"
+#define LP_FILMIC_CHUNK "tEXtlightproof:curve\0filmic"
+#define LP_FALSE_COLOR_CHUNK "tEXtlightproof:curve\0false-color"
+
+/* A PNG or JPEG is checked, then decoded to linear light or to 16-bit codes. */
+bool lp_check_png(lp_bytes bytes, lp_error *error);
+bool lp_check_jpeg(lp_bytes bytes, lp_error *error);
+bool lp_decode_codes(lp_arena *arena, lp_bytes bytes, bool as_light, lp_image *image, lp_error *error);
+
 bool lp_decode_exr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
 bool lp_decode_pfm(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
 bool lp_decode_hdr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
 
-/* What lp_encode_png recorded, from a file that lp_decode_png has accepted. */
+/* What lp_encode_png recorded, from a file that lp_check_png has accepted. */
 bool lp_read_png_display(lp_bytes bytes, lp_display *display, lp_error *error);
 
-/* The caller checks the stream for errors, and releases `scratch`. */
-bool lp_encode_png(const lp_screen_image *screen, const lp_display *display, FILE *stream, lp_error *error);
-bool lp_encode_exr(lp_arena *scratch, const lp_image *image, FILE *stream, lp_error *error);
-void lp_encode_pfm(const lp_image *image, FILE *stream);
-bool lp_encode_hdr(lp_arena *scratch, const lp_image *image, FILE *stream, lp_error *error);
+bool lp_encode_png(lp_arena *arena, const lp_image *image, const lp_display *display, lp_bytes *file, lp_error *error);
+bool lp_encode_exr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error);
+bool lp_encode_pfm(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error);
+bool lp_encode_hdr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error);
+
+enum {
+    LP_BAND_ROWS = 16,
+    LP_BAND_ROOMS = 3,
+    LP_BAND_SPARE_BYTES = 512
+};
+
+/* Encodes the rows from `top` on, and returns where they are in one of the rooms, or a null span. Each room is as large
+ * as the floats of a band and the spare bytes. */
+typedef lp_span lp_band_encoder(const lp_image *band, int top, void *const rooms[LP_BAND_ROOMS]);
+
+/* Encodes bands of rows on all threads, and appends them in order. The caller has made room. */
+bool lp_append_bands(const lp_image *image, lp_band_encoder *encode, lp_bytes *file, lp_error *error);
 
 /* Takes a width or height from a text header. */
 bool lp_take_image_side(lp_span *rest, double *pixels, lp_error *error);

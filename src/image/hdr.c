@@ -1,6 +1,7 @@
 /* Radiance pictures: a text header, then rows of three mantissas and a shared exponent, perhaps run-length coded. */
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include <stb_image_write.h>
@@ -196,19 +197,33 @@ bool lp_decode_hdr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *e
            read_rows(rest, &header, row, image, error);
 }
 
-static void write_to_stream(void *stream, void *data, int size) {
-    fwrite(data, 1, (size_t)size, stream);
+static void keep_piece(void *bytes, void *data, int size) {
+    lp_append_bytes(bytes, data, (size_t)size);
 }
 
-bool lp_encode_hdr(lp_arena *scratch, const lp_image *image, FILE *stream, lp_error *error) {
-    lp_image watts;
-    if (!lp_create_image(scratch, image->width, image->height, &watts, error)) {
+/* stb writes each band as a picture of its own, whose header is then left out. */
+static lp_span encode_band(const lp_image *band, int top, void *const rooms[LP_BAND_ROOMS]) {
+    (void)top;
+    float *watts = rooms[0];
+    for (size_t i = 0; i < 3 * lp_count_pixels(band); i++) {
+        /* The format has no sign, NaN or infinity. */
+        const float value = band->rgb[i];
+        watts[i] = value > 0 ? (float)((value < FLT_MAX ? value : FLT_MAX) / LP_LUMENS_PER_WATT) : 0;
+    }
+    lp_bytes picture = {rooms[1], 0};
+    if (!stbi_write_hdr_to_func(keep_piece, &picture, band->width, band->height, 3, watts)) {
+        return (lp_span){0};
+    }
+    return (lp_span){strchr(strstr(picture.data, "\n\n") + 2, '\n') + 1, picture.data + picture.size};
+}
+
+bool lp_encode_hdr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error) {
+    /* Coding runs adds less than a byte to each pixel's four, and eight to each row. */
+    const size_t most = 128 + 5 * lp_count_pixels(image) + 8 * (size_t)image->height;
+    if (!(file->data = LP_NEW(arena, char, most, error))) {
         return false;
     }
-    for (size_t i = 0; i < 3 * lp_count_pixels(image); i++) {
-        /* The format has no sign, NaN or infinity. */
-        watts.rgb[i] = image->rgb[i] > 0 ? (float)(fminf(image->rgb[i], FLT_MAX) / LP_LUMENS_PER_WATT) : 0;
-    }
-    return stbi_write_hdr_to_func(write_to_stream, stream, image->width, image->height, 3, watts.rgb) ||
-           LP_FAIL(error, "cannot encode a Radiance picture");
+    file->size = (size_t)snprintf(file->data, most, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
+                                  image->height, image->width);
+    return lp_append_bands(image, encode_band, file, error);
 }

@@ -1,4 +1,5 @@
 /* Portable float maps: a text header, then floats with the bottom row first. */
+#include <stdio.h>
 #include <string.h>
 
 #include "image/formats.h"
@@ -47,10 +48,20 @@ bool lp_decode_pfm(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *e
     return true;
 }
 
-void lp_encode_pfm(const lp_image *image, FILE *stream) {
-    fprintf(stream, "PF\n%d %d\n%s\n", image->width, image->height, little_endian ? "-1.0" : "1.0");
+bool lp_encode_pfm(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error) {
+    char header[32];
+    const size_t header_size = (size_t)snprintf(header, sizeof header, "PF\n%d %d\n%s\n", image->width, image->height,
+                                                little_endian ? "-1.0" : "1.0");
     const size_t row_length = 3 * (size_t)image->width;
-    for (size_t y = (size_t)image->height; y-- > 0;) {
-        fwrite(&image->rgb[y * row_length], sizeof(float), row_length, stream);
+    const size_t row_size = row_length * sizeof(float);
+    file->size = header_size + (size_t)image->height * row_size;
+    if (!(file->data = LP_NEW(arena, char, file->size, error))) {
+        return false;
     }
+    memcpy(file->data, header, header_size);
+#pragma omp parallel for if (lp_is_large(image))
+    for (size_t y = 0; y < (size_t)image->height; y++) {
+        memcpy(file->data + file->size - (y + 1) * row_size, &image->rgb[y * row_length], row_size);
+    }
+    return true;
 }

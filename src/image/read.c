@@ -1,24 +1,24 @@
 #include "image/read.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 
-#include "base/color.h"
 #include "image/formats.h"
 
 typedef struct file_format {
     const char *signature;
+    bool (*check_codes)(lp_bytes bytes, lp_error *error); /* an integer format has this, and any other the next */
     bool (*decode)(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error);
-    bool has_codes;
 } file_format;
 
-static const file_format formats[] = {{"\x89PNG\r\n\x1A\n", lp_decode_png, true},
-                                      {"\xFF\xD8\xFF", lp_decode_jpeg, true},
-                                      {"v/1\x01", lp_decode_exr, false},
-                                      {"PF", lp_decode_pfm, false},
-                                      {"Pf", lp_decode_pfm, false},
-                                      {"#?", lp_decode_hdr, false}};
+static const file_format formats[] = {{"\x89PNG\r\n\x1A\n", lp_check_png, NULL},
+                                      {"\xFF\xD8\xFF", lp_check_jpeg, NULL},
+                                      {"v/1\x01", NULL, lp_decode_exr},
+                                      {"PF", NULL, lp_decode_pfm},
+                                      {"Pf", NULL, lp_decode_pfm},
+                                      {"#?", NULL, lp_decode_hdr}};
 
 /* stb counts bytes in an int. The largest image that we write fits. */
 static const size_t most_bytes = (size_t)2000 << 20;
@@ -43,38 +43,23 @@ static const file_format *find_format(lp_bytes bytes) {
 }
 
 /* Returns the format, or null on failure. */
-static const file_format *decode(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error) {
+static const file_format *decode(lp_arena *arena, lp_bytes bytes, bool as_light, lp_image *image, lp_error *error) {
     const file_format *format = find_format(bytes);
     if (bytes.size > most_bytes) {
         lp_set_error(error, "larger than the limit of %zu MiB", most_bytes >> 20);
     } else if (!format) {
         lp_set_error(error, bytes.size == 0 ? "the file is empty"
                                             : "not a PNG, JPEG, OpenEXR, PFM or Radiance picture; convert it to one");
-    } else if (format->decode(arena, bytes, image, error)) {
+    } else if (format->decode
+                   ? format->decode(arena, bytes, image, error)
+                   : format->check_codes(bytes, error) && lp_decode_codes(arena, bytes, as_light, image, error)) {
         return format;
     }
     return NULL;
 }
 
-static bool decode_srgb(lp_image *image, lp_error *error) {
-    lp_arena scratch = {0};
-    float *linear = LP_NEW(&scratch, float, LP_FULL_CODE + 1, error);
-    for (size_t i = 0; linear && i < 3 * lp_count_pixels(image); i++) {
-        /* The table fills as codes are met, since most images use only 256 of them. */
-        const int code = (int)image->rgb[i];
-        if (linear[code] == 0 && code != 0) {
-            linear[code] = (float)lp_linear_from_srgb(code / (double)LP_FULL_CODE);
-        }
-        image->rgb[i] = linear[code];
-    }
-    const bool is_done = linear != NULL;
-    lp_release_arena(&scratch);
-    return is_done;
-}
-
 bool lp_decode_image(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *error) {
-    const file_format *format = decode(arena, bytes, image, error);
-    return format && (!format->has_codes || decode_srgb(image, error));
+    return decode(arena, bytes, true, image, error) != NULL;
 }
 
 bool lp_read_image(lp_arena *arena, const char *path, lp_image *image, lp_error *error) {
@@ -87,15 +72,15 @@ bool lp_read_image(lp_arena *arena, const char *path, lp_image *image, lp_error 
 }
 
 static bool decode_stored(lp_arena *arena, lp_bytes bytes, lp_stored_image *stored, lp_error *error) {
-    const file_format *format = decode(arena, bytes, &stored->image, error);
+    const file_format *format = decode(arena, bytes, false, &stored->image, error);
     if (!format) {
         return false;
     }
-    stored->has_codes = format->has_codes;
+    stored->has_codes = format->check_codes != NULL;
     for (size_t i = 0; format->decode == lp_decode_hdr && i < 3 * lp_count_pixels(&stored->image); i++) {
         stored->image.rgb[i] *= (float)LP_LUMENS_PER_WATT;
     }
-    return format->decode != lp_decode_png || lp_read_png_display(bytes, &stored->display, error);
+    return format->check_codes != lp_check_png || lp_read_png_display(bytes, &stored->display, error);
 }
 
 bool lp_read_stored_image(lp_arena *arena, const char *path, lp_stored_image *stored, lp_error *error) {

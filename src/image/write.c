@@ -1,6 +1,6 @@
 #include "image/write.h"
 
-#include <stdlib.h>
+#include <omp.h>
 #include <string.h>
 
 #include "image/formats.h"
@@ -17,40 +17,46 @@ bool lp_choose_image_format(const char *path, lp_image_format *format, lp_error 
     return LP_FAIL(error, "%s: cannot write this kind of image; end the name in .png, .exr, .pfm or .hdr", path);
 }
 
-static bool encode_to_stream(lp_arena *scratch, const lp_image *image, lp_image_format format,
-                             const lp_display *display, FILE *stream, lp_error *error) {
-    lp_screen_image screen;
-    switch (format) {
-    case LP_FORMAT_PNG:
-        return lp_display_image(scratch, image, display, &screen, error) &&
-               lp_encode_png(&screen, display, stream, error);
-    case LP_FORMAT_EXR:
-        return lp_encode_exr(scratch, image, stream, error);
-    case LP_FORMAT_HDR:
-        return lp_encode_hdr(scratch, image, stream, error);
-    case LP_FORMAT_PFM:
-        lp_encode_pfm(image, stream);
+bool lp_append_bands(const lp_image *image, lp_band_encoder *encode, lp_bytes *file, lp_error *error) {
+    const int threads = lp_is_large(image) ? omp_get_max_threads() : 1;
+    const size_t row_length = 3 * (size_t)image->width;
+    const size_t room_length = LP_BAND_ROWS * row_length + LP_BAND_SPARE_BYTES / sizeof(float);
+    lp_arena scratch = {0};
+    float *all_rooms = LP_NEW(&scratch, float, (size_t)threads *LP_BAND_ROOMS *room_length, error);
+    if (!all_rooms) {
+        return false;
     }
-    return true;
+    bool is_whole = true;
+#pragma omp parallel for ordered schedule(dynamic) num_threads(threads)
+    for (int top = 0; top < image->height; top += LP_BAND_ROWS) {
+        void *rooms[LP_BAND_ROOMS];
+        for (int i = 0; i < LP_BAND_ROOMS; i++) {
+            rooms[i] = all_rooms + (size_t)(omp_get_thread_num() * LP_BAND_ROOMS + i) * room_length;
+        }
+        const int rows = image->height - top < LP_BAND_ROWS ? image->height - top : LP_BAND_ROWS;
+        const lp_span band = encode(&(lp_image){image->width, rows, image->rgb + (size_t)top * row_length}, top, rooms);
+#pragma omp ordered
+        if (band.start) {
+            lp_append_bytes(file, band.start, (size_t)(band.end - band.start));
+        } else {
+            is_whole = false;
+        }
+    }
+    lp_release_arena(&scratch);
+    return is_whole || LP_FAIL(error, "out of memory while encoding an image");
 }
 
 bool lp_encode_image(lp_arena *arena, const lp_image *image, lp_image_format format, const lp_display *display,
                      lp_bytes *bytes, lp_error *error) {
-    char *grown = NULL;
-    FILE *stream = open_memstream(&grown, &bytes->size);
-    if (!stream) {
-        return LP_FAIL(error, "out of memory while encoding an image");
+    switch (format) {
+    case LP_FORMAT_PNG:
+        return lp_encode_png(arena, image, display, bytes, error);
+    case LP_FORMAT_EXR:
+        return lp_encode_exr(arena, image, bytes, error);
+    case LP_FORMAT_HDR:
+        return lp_encode_hdr(arena, image, bytes, error);
+    case LP_FORMAT_PFM:
+        break;
     }
-    lp_arena scratch = {0};
-    const bool encoded = encode_to_stream(&scratch, image, format, display, stream, error);
-    lp_release_arena(&scratch);
-    const bool whole = !ferror(stream);
-    const bool closed = fclose(stream) == 0 && grown;
-    const bool done = encoded && ((whole && closed) || LP_FAIL(error, "out of memory while encoding an image"));
-    bytes->data = done ? LP_NEW(arena, char, bytes->size, error) : NULL;
-    if (bytes->data) {
-        memcpy(bytes->data, grown, bytes->size);
-    }
-    free(grown);
-    return bytes->data != NULL;
+    return lp_encode_pfm(arena, image, bytes, error);
 }

@@ -29,7 +29,7 @@ TEST(codes_are_exact_on_both_sides_of_every_step) {
     uint64_t seed = 3;
     lp_image image = blank_image(255, 1);
     for (int trial = 0; trial < 20; trial++) {
-        const double white = exp(random_between(&seed, -12, 12));
+        const double white = trial ? exp(random_between(&seed, -12, 12)) : 2e-38;
         for (int code = 0; code < 255; code++) {
             const double edge = (code + 0.5) / 255;
             float *rgb = &image.rgb[3 * code];

@@ -1,5 +1,6 @@
 #include "image/write.h"
 
+#include <omp.h>
 #include <stdlib.h>
 
 #include "image/read.h"
@@ -73,6 +74,32 @@ TEST(every_format_reads_back_within_its_precision) {
     }
 }
 
+TEST(large_pictures_read_back_and_do_not_depend_on_threads) {
+    uint64_t seed = 9;
+    lp_image image;
+    assert_ok(lp_create_image(&test_arena, 301, 230, &image, &error), error);
+    for (size_t i = 0; i < 3 * lp_count_pixels(&image); i++) {
+        image.rgb[i] = (float)random_between(&seed, 0, 300);
+    }
+    /* Nothing can shrink these rows. */
+    for (size_t i = 0; i < sizeof(float) * 3 * 301 * 40; i++) {
+        ((uint8_t *)image.rgb)[i] = (uint8_t)random_between(&seed, 0, 256);
+    }
+    for (lp_image_format format = LP_FORMAT_PNG; format <= LP_FORMAT_HDR; format++) {
+        omp_set_num_threads(1);
+        const lp_bytes alone = encode(&image, format, 300);
+        omp_set_num_threads(7);
+        const lp_bytes together = encode(&image, format, 300);
+        assert_int_equal(alone.size, together.size);
+        assert_memory_equal(alone.data, together.data, alone.size);
+        lp_image read;
+        assert_ok(lp_decode_image(&test_arena, together, &read, &error), error);
+        if (format == LP_FORMAT_EXR || format == LP_FORMAT_PFM) {
+            assert_memory_equal(read.rgb, image.rgb, sizeof(float) * 3 * lp_count_pixels(&image));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_extension_chooses_the_format),
@@ -80,6 +107,7 @@ int main(void) {
         cmocka_unit_test(a_radiance_picture_holds_watts_and_nothing_negative),
         cmocka_unit_test(a_png_is_marked_srgb_and_records_its_white),
         cmocka_unit_test(every_format_reads_back_within_its_precision),
+        cmocka_unit_test(large_pictures_read_back_and_do_not_depend_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -48,14 +48,14 @@ static bool read_texture_file(lp_loader *loader, const char *path, texture_file 
         return false;
     }
     const size_t width = (size_t)file->image.width;
-    for (size_t i = 0; i < 3 * width * (size_t)file->image.height; i++) {
+    file->peak = lp_find_peak(&file->image);
+    for (size_t i = 0; isnan(file->peak) && i < 3 * lp_count_pixels(&file->image); i++) {
         const double value = file->image.rgb[i];
         if (!isfinite(value) || value < 0) {
             return LP_FAIL(loader->error,
                            "%s: the texel in column %zu, row %zu holds %g; texels must be finite and not negative",
                            path, i / 3 % width + 1, i / 3 / width + 1, value);
         }
-        file->peak = lp_greater(file->peak, value);
     }
     return true;
 }

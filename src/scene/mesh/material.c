@@ -127,7 +127,10 @@ static const struct aiTexture *find_embedded(const struct aiScene *scene, const 
 }
 
 static bool check_texture(const lp_image *image, lp_error *error) {
-    for (size_t i = 0; i < (size_t)image->width * (size_t)image->height * 3; i++) {
+    if (lp_find_peak(image) <= 1) {
+        return true;
+    }
+    for (size_t i = 0; i < 3 * lp_count_pixels(image); i++) {
         if (!lp_is_reflectance(image->rgb[i])) {
             return LP_FAIL(error, "it holds the value %g, but a surface's colour must be within 0..1", image->rgb[i]);
         }

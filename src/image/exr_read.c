@@ -1,5 +1,4 @@
-/* OpenEXR, through tinyexr. */
-#include <stdlib.h>
+/* Reads OpenEXR, through tinyexr. */
 #include <string.h>
 
 #include <tinyexr.h>
@@ -147,36 +146,4 @@ bool lp_decode_exr(lp_arena *arena, lp_bytes bytes, lp_image *image, lp_error *e
                                                                      message, error);
     FreeEXRHeader(&header);
     return decoded;
-}
-
-bool lp_encode_exr(lp_arena *scratch, const lp_image *image, FILE *stream, lp_error *error) {
-    /* The format wants channels in alphabetical order. */
-    EXRChannelInfo channels[] = {{.name = "B"}, {.name = "G"}, {.name = "R"}};
-    int types[] = {TINYEXR_PIXELTYPE_FLOAT, TINYEXR_PIXELTYPE_FLOAT, TINYEXR_PIXELTYPE_FLOAT};
-    uint8_t *planes[3];
-    for (size_t channel = 0; channel < 3; channel++) {
-        float *plane = LP_NEW(scratch, float, lp_count_pixels(image), error);
-        if (!plane) {
-            return false;
-        }
-        for (size_t i = 0; i < lp_count_pixels(image); i++) {
-            plane[i] = image->rgb[3 * i + 2 - channel];
-        }
-        planes[channel] = (uint8_t *)plane;
-    }
-    const EXRHeader header = {.num_channels = 3,
-                              .channels = channels,
-                              .pixel_types = types,
-                              .requested_pixel_types = types,
-                              .compression_type = TINYEXR_COMPRESSIONTYPE_ZIP};
-    const EXRImage planar = {.images = planes, .width = image->width, .height = image->height, .num_channels = 3};
-    uint8_t *data = NULL;
-    const char *message = NULL;
-    const size_t size = SaveEXRImageToMemory(&planar, &header, &data, &message);
-    if (size == 0) {
-        return fail_in_tinyexr("cannot encode an OpenEXR image", message, error);
-    }
-    fwrite(data, 1, size, stream);
-    free(data);
-    return true;
 }
