@@ -48,10 +48,13 @@ typedef struct lp_cal_request {
 } lp_cal_request;
 
 /* The library, and all that is made from it, lives in the arena, which must stay where it is while files are opened
- * and programs compiled. These three give null, with the error set, on failure. */
+ * and programs compiled. These four give null, with the error set, on failure. */
 lp_cal_library *lp_cal_new_library(lp_arena *arena, lp_error *error);
 
-/* Finds `name` beside the file `referrer`, then along RAYPATH, and reads it, once. "." is the prelude alone. */
+/* Looks beside the file `referrer`, then along RAYPATH. */
+const char *lp_cal_find_file(lp_arena *arena, const char *name, const char *referrer, lp_error *error);
+
+/* Finds a file in that way and reads it, once. "." is the prelude alone. */
 lp_cal_scope *lp_cal_open(lp_cal_library *library, const char *name, const char *referrer, lp_error *error);
 
 /* Refuses bad syntax, and whatever would stop every ray, such as an undefined name. */
@@ -72,3 +75,14 @@ bool lp_cal_run(const lp_cal_program *program, const double inputs[LP_CAL_INPUT_
 /* For when no program is running. Warns of each maths error since the last call, with its place and count. Fails if a
  * ray met what Radiance stops at, such as an undefined name: the results are then worthless. Null has no faults. */
 bool lp_cal_report_faults(lp_cal_library *library, lp_error *error);
+
+/* For the calculator: one file, or definitions as text. */
+typedef struct lp_cal_text {
+    const char *text;
+    bool is_path;
+} lp_cal_text;
+
+/* Reads the texts into one scope, and evaluates the expression with no ray. The texts may define the ray variables. A
+ * maths error gives 0 for its operation, and a warning. */
+bool lp_cal_calculate(lp_arena *arena, const lp_cal_text texts[], size_t count, const char *expression, double *value,
+                      lp_error *error);

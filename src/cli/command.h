@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/verdict.h"
+#include "cal/cal.h"
 #include "render/renderer.h"
 
 typedef enum lp_exit_status {
@@ -12,7 +13,8 @@ typedef enum lp_exit_status {
 } lp_exit_status;
 
 enum {
-    LP_MOST_OUTPUTS = 16
+    LP_MOST_OUTPUTS = 16,
+    LP_MOST_CAL_TEXTS = 256
 };
 
 typedef enum lp_backend_choice {
@@ -26,6 +28,8 @@ typedef struct lp_arguments {
     const char *files[2];
     const char *outputs[LP_MOST_OUTPUTS];
     size_t output_count;
+    lp_cal_text cal_texts[LP_MOST_CAL_TEXTS];
+    size_t cal_text_count;
     int backend, quantity, estimator, cpu_level, heat_map;
     double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale;
     const char *mask;
@@ -43,7 +47,8 @@ typedef enum lp_option_group {
     LP_RENDER_OPTIONS = 32,
     LP_DIFF_OPTIONS = 64,
     LP_COMPARE_OPTIONS = 128,
-    LP_ALL_OPTIONS = 255
+    LP_CAL_OPTIONS = 256,
+    LP_ALL_OPTIONS = 511
 } lp_option_group;
 
 typedef struct lp_command {
@@ -59,7 +64,7 @@ typedef struct lp_command {
     lp_exit_status (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
 } lp_command;
 
-extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command;
+extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_cal_command;
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);

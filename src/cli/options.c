@@ -23,6 +23,7 @@ typedef enum value_kind {
     SIZE,
     LIMIT,
     PATH,
+    CAL_TEXT,
     OUTPUT
 } value_kind;
 
@@ -83,6 +84,9 @@ static const option_entry OPTIONS[] = {
      ONE_OF(ESTIMATOR_NAMES)},
     {"cpu", 0, LP_TRACING_OPTIONS, "LEVEL", "baseline, avx2 or avx512; default: the best there is", WORD, AT(cpu_level),
      ONE_OF(LP_CPU_LEVEL_NAMES)},
+    {"file", 'f', LP_CAL_OPTIONS, "FILE", "a .cal file to read; repeatable", CAL_TEXT, AT(cal_texts)},
+    {"define", 'e', LP_CAL_OPTIONS, "DEFINITIONS", "such as 'a = 2; f(x) = a * x'; repeatable", CAL_TEXT,
+     AT(cal_texts)},
     {"quiet", 'q', LP_TRACING_OPTIONS, "", "no progress bar", FLAG, AT(quiet)},
     {"help", 'h', LP_ALL_OPTIONS, "", "show this", FLAG, AT(help)},
 };
@@ -150,6 +154,12 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
     case PATH:
         *(const char **)field = value;
         return true;
+    case CAL_TEXT:
+        if (arguments->cal_text_count == LP_MOST_CAL_TEXTS) {
+            return LP_FAIL(error, "at most %d files and definitions", LP_MOST_CAL_TEXTS);
+        }
+        arguments->cal_texts[arguments->cal_text_count++] = (lp_cal_text){value, option->letter == 'f'};
+        return true;
     case OUTPUT:
         if (arguments->output_count == LP_MOST_OUTPUTS) {
             return LP_FAIL(error, "at most %d outputs", LP_MOST_OUTPUTS);
@@ -171,6 +181,9 @@ static bool refuse_option(const lp_command *command, const char *word, lp_error 
         names[count] = OPTIONS[i].name;
         count += (OPTIONS[i].group & command->option_groups) != 0;
     }
+    if (command->option_groups & LP_CAL_OPTIONS && word[1] != '-') {
+        return LP_FAIL(error, "unknown option \"%s\"; put -- before an expression that starts with a minus", word);
+    }
     char name[64];
     snprintf(name, sizeof name, "%.*s", (int)strcspn(word, "="), word);
     const char *closest = lp_closest_word(name + strspn(name, "-"), names, count);
@@ -180,7 +193,9 @@ static bool refuse_option(const lp_command *command, const char *word, lp_error 
 
 static bool take_files(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
     if (count > command->most_files) {
-        return LP_FAIL(error, "too many files; usage: lightproof %s %s", command->name, command->usage);
+        return LP_FAIL(error, "too many %s; usage: lightproof %s %s",
+                       command->option_groups & LP_CAL_OPTIONS ? "words, so put the expression in quotes" : "files",
+                       command->name, command->usage);
     }
     for (int i = 0; i < command->most_files; i++) {
         if (i >= count && command->needed_files[i]) {
@@ -206,7 +221,7 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
         }
     }
     *arguments = (lp_arguments){.backend = -1, .quantity = -1, .cpu_level = -1, .bounces = -1, .seed = -1};
-    const char *letters = by_code['o'] ? ":hqo:" : ":hq";
+    const char *letters = by_code['o'] ? ":hqo:" : by_code['e'] ? ":hf:e:" : ":hq";
     for (int code; (code = getopt_long(count, words, letters, known, NULL)) != -1;) {
         const option_entry *option = by_code[code];
         if (code == ':') {
