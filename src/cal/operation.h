@@ -7,6 +7,15 @@
 
 #include "cal/noise.h"
 
+/* As pow, which for vectors is slow unless every base is positive. */
+LP_CAL_INLINE double lp_cal_power(double base, double exponent) {
+    const double size = pow(fabs(base) + (base == 0), exponent);
+    const double odd_part = exponent - 2 * floor(exponent / 2);
+    const double for_negative = odd_part == 0 ? 1 : odd_part == 1 ? -1 : NAN;
+    const double for_zero = exponent > 0 ? 0 : exponent == 0 ? 1 : INFINITY;
+    return size * (base < 0 ? for_negative : base == 0 ? for_zero : 1);
+}
+
 /* X(operation, built-in function's name, operands, result for a b c, what a fault in it is called) */
 #define LP_CAL_OPERATIONS(X)                                                                                           \
     X(ADD, NULL, 2, a + b, NULL)                                                                                       \
@@ -15,7 +24,7 @@
     X(NEGATE, NULL, 1, -a, NULL)                                                                                       \
     X(MAGNITUDE, NULL, 1, fabs(a), NULL)                                                                               \
     X(DIVIDE, NULL, 2, a / b, "division by zero")                                                                      \
-    X(POWER, NULL, 2, pow(a, b), "a power that is undefined, too large or too small")                                  \
+    X(POWER, NULL, 2, lp_cal_power(a, b), "a power that is undefined, too large or too small")                         \
     X(SQUARE, NULL, 1, (a) * (a), "a power that is undefined, too large or too small")                                 \
     X(MIN, "min", 2, a < b ? a : b, "min of an infinite number")                                                       \
     X(MAX, "max", 2, a > b ? a : b, "max of an infinite number")                                                       \
@@ -67,8 +76,7 @@ static const lp_cal_operation_facts LP_CAL_FACTS[LP_CAL_OPERATION_COUNT] = {
 #undef X
 };
 
-static inline __attribute__((always_inline)) double lp_cal_compute(lp_cal_operation operation, double a, double b,
-                                                                   double c) {
+LP_CAL_INLINE double lp_cal_compute(lp_cal_operation operation, double a, double b, double c) {
     switch (operation) {
 #define X(operation, name, operand_count, result, fault)                                                               \
     case LP_CAL_##operation:                                                                                           \
@@ -81,8 +89,7 @@ static inline __attribute__((always_inline)) double lp_cal_compute(lp_cal_operat
 }
 
 /* Radiance 6.0.2 counts an underflow to zero among them. Without branches, so that loops of it use vectors. */
-static inline __attribute__((always_inline)) bool lp_cal_is_fault(lp_cal_operation operation, double a, double b,
-                                                                  double result) {
+LP_CAL_INLINE bool lp_cal_is_fault(lp_cal_operation operation, double a, double b, double result) {
     const bool can_underflow = operation == LP_CAL_EXP || operation == LP_CAL_POWER || operation == LP_CAL_SQUARE;
     if (operation == LP_CAL_DIVIDE) {
         return b == 0;
