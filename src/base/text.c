@@ -1,9 +1,7 @@
 #include "base/text.h"
 
 #include <ctype.h>
-#include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 bool lp_read_text(lp_arena *arena, const char *path, size_t limit, lp_span *text, lp_error *error) {
@@ -19,11 +17,22 @@ bool lp_read_text(lp_arena *arena, const char *path, size_t limit, lp_span *text
     return true;
 }
 
-bool lp_take_line(lp_span *rest, lp_span *line) {
-    const char *end = rest->start;
-    while (end < rest->end && *end != '\n' && *end != '\r') {
-        end++;
+/* A stretch at a time, or in a file without LF each line would be a search to its end. */
+static const char *find_line_end(lp_span text) {
+    while (text.start < text.end) {
+        const size_t stretch = text.end - text.start < 256 ? (size_t)(text.end - text.start) : 256;
+        const char *feed = memchr(text.start, '\n', stretch);
+        const char *carriage_return = memchr(text.start, '\r', feed ? (size_t)(feed - text.start) : stretch);
+        if (feed || carriage_return) {
+            return carriage_return ? carriage_return : feed;
+        }
+        text.start += stretch;
     }
+    return text.end;
+}
+
+bool lp_take_line(lp_span *rest, lp_span *line) {
+    const char *end = find_line_end(*rest);
     *line = (lp_span){rest->start, end};
     if (end < rest->end) {
         end += end + 1 < rest->end && end[0] == '\r' && end[1] == '\n' ? 2 : 1;
@@ -52,43 +61,6 @@ lp_span lp_trim(lp_span span) {
         span.end--;
     }
     return span;
-}
-
-/* Up to 15 digits and a power of ten are both exact, so one division rounds as strtod does, several times sooner. */
-static bool parse_short_decimal(lp_span span, double *number) {
-    const bool is_negative = span.start < span.end && *span.start == '-';
-    double digits = 0;
-    double divisor = is_negative ? -1 : 1;
-    int count = 0;
-    bool is_fraction = false;
-    for (const char *at = span.start + is_negative; at < span.end; at++) {
-        if (*at >= '0' && *at <= '9' && count++ < 15) {
-            digits = 10 * digits + (*at - '0');
-            divisor *= is_fraction ? 10 : 1;
-        } else if (*at == '.' && !is_fraction) {
-            is_fraction = true;
-        } else {
-            return false;
-        }
-    }
-    *number = digits / divisor;
-    return count > 0;
-}
-
-bool lp_parse_number(lp_span span, double *number) {
-    if (parse_short_decimal(span, number)) {
-        return true;
-    }
-    char digits[128];
-    const size_t length = (size_t)(span.end - span.start);
-    if (length == 0 || length >= sizeof digits) {
-        return false;
-    }
-    memcpy(digits, span.start, length);
-    digits[length] = 0;
-    char *end;
-    *number = strtod(digits, &end);
-    return end == digits + length && isfinite(*number) && !strpbrk(digits, "xX");
 }
 
 enum {

@@ -27,6 +27,13 @@ lp_span lp_trim(lp_span span);
 /* Whether the whole span is one finite decimal number. */
 bool lp_parse_number(lp_span span, double *number);
 
+enum {
+    LP_LONGEST_NUMBER = 32 /* bytes */
+};
+
+/* Writes what "%.*g" would, for 1 to 17 digits, and returns its end. No zero need follow. */
+char *lp_print_number(char *text, double number, int most_digits);
+
 /* The candidate that `word` is likely a misspelling of, or null. */
 const char *lp_closest_word(const char *word, const char *const candidates[], size_t count);
 

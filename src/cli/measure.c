@@ -3,35 +3,61 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/text.h"
 #include "cli/command.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
 
 enum {
     DEFAULT_MOST_SAMPLES = 1 << 24,
-    ROWS_PER_CHUNK = 256,
-    LONGEST_ROW = 256 /* bytes */
+    COLUMN_COUNT = 11,
+    ROWS_PER_CHUNK = 1024,
+    CHUNKS_PER_ROUND = 64
 };
 
-/* Turning numbers into text takes longer than direct light does, so every thread helps. */
-static void print_table(const lp_sensor sensors[], const lp_reading readings[], size_t count, int threads) {
-    puts("x,y,z,dx,dy,dz,r,g,b,value,std_error");
-#pragma omp parallel for ordered schedule(static, 1) num_threads(threads)
-    for (size_t first = 0; first < count; first += ROWS_PER_CHUNK) {
-        char text[ROWS_PER_CHUNK * LONGEST_ROW];
-        size_t length = 0;
-        for (size_t i = first; i < count && i < first + ROWS_PER_CHUNK; i++) {
-            const lp_vec3 position = sensors[i].position;
-            const lp_vec3 direction = sensors[i].direction;
-            const lp_rgb value = readings[i].value;
-            length += (size_t)snprintf(text + length, LONGEST_ROW,
-                                       "%.15g,%.15g,%.15g,%.15g,%.15g,%.15g,%.7g,%.7g,%.7g,%.7g,%.3g\n", position.x,
-                                       position.y, position.z, direction.x, direction.y, direction.z, value.r, value.g,
-                                       value.b, lp_luminance(value), readings[i].standard_error);
-        }
-#pragma omp ordered
-        fwrite(text, 1, length, stdout);
+typedef struct text_chunk {
+    char *end;
+    char text[ROWS_PER_CHUNK * COLUMN_COUNT * LP_LONGEST_NUMBER];
+} text_chunk;
+
+static char *print_row(char *end, const lp_sensor *sensor, const lp_reading *reading) {
+    static const int digits[COLUMN_COUNT] = {15, 15, 15, 15, 15, 15, 7, 7, 7, 7, 3};
+    const lp_vec3 at = sensor->position;
+    const lp_vec3 way = sensor->direction;
+    const lp_rgb light = reading->value;
+    const double numbers[COLUMN_COUNT] = {
+        at.x, at.y, at.z, way.x, way.y, way.z, light.r, light.g, light.b, lp_luminance(light), reading->standard_error};
+    for (size_t column = 0; column < COLUMN_COUNT; column++) {
+        end = lp_print_number(end, numbers[column], digits[column]);
+        *end++ = column + 1 < COLUMN_COUNT ? ',' : '\n';
     }
+    return end;
+}
+
+/* Turning numbers into text takes as long as direct light does, so every thread helps. */
+static bool print_table(lp_arena *arena, const lp_sensor sensors[], const lp_reading readings[], size_t count,
+                        lp_error *error) {
+    const size_t chunk_count = (count + ROWS_PER_CHUNK - 1) / ROWS_PER_CHUNK;
+    const size_t round_size = chunk_count < CHUNKS_PER_ROUND ? chunk_count : CHUNKS_PER_ROUND;
+    text_chunk *chunks = LP_NEW(arena, text_chunk, round_size, error);
+    if (!chunks) {
+        return false;
+    }
+    puts("x,y,z,dx,dy,dz,r,g,b,value,std_error");
+    for (size_t done = 0; done < chunk_count; done += round_size) {
+#pragma omp parallel for schedule(dynamic) if (round_size > 1)
+        for (size_t i = 0; i < round_size; i++) {
+            const size_t first = (done + i) * ROWS_PER_CHUNK;
+            chunks[i].end = chunks[i].text;
+            for (size_t row = first; row < count && row < first + ROWS_PER_CHUNK; row++) {
+                chunks[i].end = print_row(chunks[i].end, &sensors[row], &readings[row]);
+            }
+        }
+        for (size_t i = 0; i < round_size; i++) {
+            fwrite(chunks[i].text, 1, (size_t)(chunks[i].end - chunks[i].text), stdout);
+        }
+    }
+    return true;
 }
 
 static void warn_of_shortfall(const lp_reading readings[], size_t count, const lp_settings *settings, lp_error *error) {
@@ -86,7 +112,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     }
     lp_release_renderer(&renderer);
     if (is_done && !lp_was_interrupted()) {
-        print_table(sensors, readings, count, settings.threads);
+        is_done = print_table(arena, sensors, readings, count, error);
         warn_of_shortfall(readings, count, &settings, error);
     }
     return is_done || LP_FAIL_IN(error, "%s", scene->files[0]) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;

@@ -1,5 +1,8 @@
 #include "base/text.h"
+
 #include "support/support.h"
+#include <stdio.h>
+#include <stdlib.h>
 
 static lp_span span_of(const char *text) {
     return (lp_span){text, text + strlen(text)};
@@ -64,6 +67,37 @@ TEST(a_number_is_whole_finite_and_decimal) {
     assert_near(number, 12, 0);
 }
 
+static void check_like_the_library(double number, int digits) {
+    char expected[64];
+    char printed[LP_LONGEST_NUMBER];
+    snprintf(expected, sizeof expected, "%.*g", digits, number);
+    check_span((lp_span){printed, lp_print_number(printed, number, digits)}, expected);
+    for (int has_exponent = 0; isfinite(number) && has_exponent < 2; has_exponent++) {
+        double parsed;
+        assert_true(lp_parse_number(span_of(expected), &parsed));
+        assert_memory_equal(&parsed, &(double){strtod(expected, NULL)}, sizeof parsed);
+        snprintf(expected, sizeof expected, "%+.*E", digits, number);
+    }
+}
+
+TEST(numbers_are_printed_and_parsed_as_the_c_library_does) {
+    static const double edges[] = {0,    -0.0,      0.5,  2.5,   0.125,  9.995, 999.5,
+                                   1e-4, 9.9996e-5, 1e15, 1e300, 5e-324, NAN,   -INFINITY};
+    uint64_t seed = 7;
+    for (int digits = 1; digits <= 17; digits++) {
+        for (size_t i = 0; i < LP_COUNT_OF(edges); i++) {
+            check_like_the_library(edges[i], digits);
+        }
+        for (int trial = 0; trial < 2000; trial++) {
+            const double power = pow(10, floor(random_between(&seed, -12, 18)));
+            const double halves = round(random_between(&seed, -2, 2) * pow(10, trial % 16)) / 2;
+            check_like_the_library(random_between(&seed, -1, 1) * power, digits);
+            check_like_the_library(halves / power, digits);
+            check_like_the_library(nextafter(power, trial % 2 ? 0 : INFINITY), digits);
+        }
+    }
+}
+
 static const char *const choices[] = {"position", "width", "height", "rect", "color"};
 
 TEST(misspellings_find_their_word) {
@@ -96,6 +130,7 @@ int main(void) {
         cmocka_unit_test(lines_end_in_any_way),
         cmocka_unit_test(words_lie_between_separators),
         cmocka_unit_test(a_number_is_whole_finite_and_decimal),
+        cmocka_unit_test(numbers_are_printed_and_parsed_as_the_c_library_does),
         cmocka_unit_test(misspellings_find_their_word),
         cmocka_unit_test(an_unknown_word_gets_a_hint_or_the_choices),
     };
