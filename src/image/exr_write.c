@@ -1,5 +1,5 @@
 /* Writes OpenEXR's plainest compressed form: scan lines of 32-bit B, G and R, zipped in bands. tinyexr would pack the
- * bands one by one with zlib, which takes several times as long as rendering them. */
+ * bands one by one with zlib, which takes several times as long. */
 #include <endian.h>
 #include <string.h>
 
@@ -69,36 +69,36 @@ static void predict(const uint8_t *restrict bytes, size_t size, uint8_t *restric
     }
 }
 
-static lp_span encode_band(const lp_image *band, int top, void *const rooms[LP_BAND_ROOMS]) {
-    const size_t size = 3 * sizeof(float) * lp_count_pixels(band);
-    char *plain = rooms[0];
-    char *packed = rooms[1];
-    separate_channels(band, (uint32_t *)(void *)(plain + BAND_HEADER_BYTES));
-    predict((uint8_t *)plain + BAND_HEADER_BYTES, size, rooms[2]);
-    /* A band that does not shrink is stored as it is. */
-    const size_t packed_size = lp_pack(rooms[2], size, 1, packed + BAND_HEADER_BYTES, size - 1);
-    char *chosen = packed_size ? packed : plain;
-    const size_t chosen_size = packed_size ? packed_size : size;
-    put_word(chosen, (size_t)top);
-    put_word(chosen + 4, chosen_size);
-    return (lp_span){chosen, chosen + BAND_HEADER_BYTES + chosen_size};
+static size_t encode_band(const lp_image *band, int top, void *work, char *encoded) {
+    const size_t plain_size = sizeof(float[3]) * lp_count_pixels(band);
+    uint8_t *steps = (uint8_t *)work + plain_size;
+    separate_channels(band, work);
+    predict(work, plain_size, steps);
+    size_t size = lp_pack(steps, plain_size, 1, encoded + BAND_HEADER_BYTES, plain_size - 1);
+    if (size == 0) { /* a band that does not shrink is stored as it is */
+        size = plain_size;
+        memcpy(encoded + BAND_HEADER_BYTES, work, size);
+    }
+    put_word(encoded, (size_t)top);
+    put_word(encoded + 4, size);
+    return BAND_HEADER_BYTES + size;
 }
 
 bool lp_encode_exr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error) {
-    const size_t band_count = ((size_t)image->height + LP_BAND_ROWS - 1) / LP_BAND_ROWS;
-    const size_t most = MOST_HEADER_BYTES + band_count * (sizeof(uint64_t) + BAND_HEADER_BYTES) +
-                        3 * sizeof(float) * lp_count_pixels(image);
-    if (!(file->data = LP_NEW(arena, char, most, error))) {
+    const size_t table_size = lp_count_bands(image) * sizeof(uint64_t); /* the place of each band ends the header */
+    lp_bytes header = {LP_NEW(arena, char, MOST_HEADER_BYTES + table_size, error), 0};
+    if (!header.data) {
         return false;
     }
-    add_header(file, image);
-    char *places = file->data + file->size; /* of the bands, in eight bytes each */
-    size_t place = file->size += band_count * sizeof(uint64_t);
-    if (!lp_append_bands(image, encode_band, file, error)) {
+    add_header(&header, image);
+    header.size += table_size;
+    const size_t plain_size = LP_BAND_ROWS * (size_t)image->width * sizeof(float[3]);
+    const lp_band_format format = {BAND_HEADER_BYTES + plain_size, 2 * plain_size, encode_band};
+    if (!lp_encode_bands(arena, image, &format, header, file, error)) {
         return false;
     }
-    for (size_t i = 0; i < band_count; i++) {
-        put_word(places + i * sizeof(uint64_t), place);
+    for (size_t entry = header.size - table_size, place = header.size; entry < header.size; entry += sizeof(uint64_t)) {
+        put_word(file->data + entry, place); /* the largest picture is under 4 GB */
         uint32_t size;
         memcpy(&size, file->data + place + 4, sizeof size);
         place += BAND_HEADER_BYTES + le32toh(size);

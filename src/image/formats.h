@@ -35,17 +35,24 @@ bool lp_encode_pfm(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_er
 bool lp_encode_hdr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error);
 
 enum {
-    LP_BAND_ROWS = 16,
-    LP_BAND_ROOMS = 3,
-    LP_BAND_SPARE_BYTES = 512
+    LP_BAND_ROWS = 16
 };
 
-/* Encodes the rows from `top` on, and returns where they are in one of the rooms, or a null span. Each room is as large
- * as the floats of a band and the spare bytes. */
-typedef lp_span lp_band_encoder(const lp_image *band, int top, void *const rooms[LP_BAND_ROOMS]);
+/* A format that encodes each band of rows by itself. */
+typedef struct lp_band_format {
+    size_t most_bytes; /* of an encoded band */
+    size_t work_bytes; /* that encoding one needs, as `work` */
+    /* The band starts at row `top`. Returns its size; 0 without memory. */
+    size_t (*encode)(const lp_image *band, int top, void *work, char *encoded);
+} lp_band_format;
 
-/* Encodes bands of rows on all threads, and appends them in order. The caller has made room. */
-bool lp_append_bands(const lp_image *image, lp_band_encoder *encode, lp_bytes *file, lp_error *error);
+/* The header, and then the bands, which are encoded on all threads. */
+bool lp_encode_bands(lp_arena *arena, const lp_image *image, const lp_band_format *format, lp_bytes header,
+                     lp_bytes *file, lp_error *error);
+
+static inline size_t lp_count_bands(const lp_image *image) {
+    return ((size_t)image->height + LP_BAND_ROWS - 1) / LP_BAND_ROWS;
+}
 
 /* Takes a width or height from a text header. */
 bool lp_take_image_side(lp_span *rest, double *pixels, lp_error *error);

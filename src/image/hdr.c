@@ -202,28 +202,31 @@ static void keep_piece(void *bytes, void *data, int size) {
 }
 
 /* stb writes each band as a picture of its own, whose header is then left out. */
-static lp_span encode_band(const lp_image *band, int top, void *const rooms[LP_BAND_ROOMS]) {
+static size_t encode_band(const lp_image *band, int top, void *work, char *encoded) {
     (void)top;
-    float *watts = rooms[0];
+    float *watts = work;
     for (size_t i = 0; i < 3 * lp_count_pixels(band); i++) {
         /* The format has no sign, NaN or infinity. */
         const float value = band->rgb[i];
         watts[i] = value > 0 ? (float)((value < FLT_MAX ? value : FLT_MAX) / LP_LUMENS_PER_WATT) : 0;
     }
-    lp_bytes picture = {rooms[1], 0};
+    lp_bytes picture = {encoded, 0};
     if (!stbi_write_hdr_to_func(keep_piece, &picture, band->width, band->height, 3, watts)) {
-        return (lp_span){0};
+        return 0;
     }
-    return (lp_span){strchr(strstr(picture.data, "\n\n") + 2, '\n') + 1, picture.data + picture.size};
+    const char *rows = strchr(strstr(encoded, "\n\n") + 2, '\n') + 1;
+    const size_t size = picture.size - (size_t)(rows - encoded);
+    memmove(encoded, rows, size);
+    return size;
 }
 
 bool lp_encode_hdr(lp_arena *arena, const lp_image *image, lp_bytes *file, lp_error *error) {
+    char header[256];
+    const int size = snprintf(header, sizeof header, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
+                              image->height, image->width);
     /* Coding runs adds less than a byte to each pixel's four, and eight to each row. */
-    const size_t most = 128 + 5 * lp_count_pixels(image) + 8 * (size_t)image->height;
-    if (!(file->data = LP_NEW(arena, char, most, error))) {
-        return false;
-    }
-    file->size = (size_t)snprintf(file->data, most, "#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y %d +X %d\n",
-                                  image->height, image->width);
-    return lp_append_bands(image, encode_band, file, error);
+    const size_t width = (size_t)image->width;
+    const lp_band_format format = {sizeof header + LP_BAND_ROWS * (5 * width + 8),
+                                   LP_BAND_ROWS * width * sizeof(float[3]), encode_band};
+    return lp_encode_bands(arena, image, &format, (lp_bytes){header, (size_t)size}, file, error);
 }

@@ -17,33 +17,36 @@ bool lp_choose_image_format(const char *path, lp_image_format *format, lp_error 
     return LP_FAIL(error, "%s: cannot write this kind of image; end the name in .png, .exr, .pfm or .hdr", path);
 }
 
-bool lp_append_bands(const lp_image *image, lp_band_encoder *encode, lp_bytes *file, lp_error *error) {
+bool lp_encode_bands(lp_arena *arena, const lp_image *image, const lp_band_format *format, lp_bytes header,
+                     lp_bytes *file, lp_error *error) {
     const int threads = lp_is_large(image) ? omp_get_max_threads() : 1;
-    const size_t row_length = 3 * (size_t)image->width;
-    const size_t room_length = LP_BAND_ROWS * row_length + LP_BAND_SPARE_BYTES / sizeof(float);
+    const size_t count = lp_count_bands(image);
     lp_arena scratch = {0};
-    float *all_rooms = LP_NEW(&scratch, float, (size_t)threads *LP_BAND_ROOMS *room_length, error);
-    if (!all_rooms) {
-        return false;
-    }
-    bool is_whole = true;
-#pragma omp parallel for ordered schedule(dynamic) num_threads(threads)
-    for (int top = 0; top < image->height; top += LP_BAND_ROWS) {
-        void *rooms[LP_BAND_ROOMS];
-        for (int i = 0; i < LP_BAND_ROOMS; i++) {
-            rooms[i] = all_rooms + (size_t)(omp_get_thread_num() * LP_BAND_ROOMS + i) * room_length;
+    char *work = lp_allocate(&scratch, (size_t)threads, format->work_bytes, error);
+    size_t *sizes = LP_NEW(&scratch, size_t, count, error);
+    *file = (lp_bytes){LP_NEW(arena, char, header.size + count * format->most_bytes, error), 0};
+    bool is_done = work && sizes && file->data;
+    if (is_done) {
+        /* Each band gets room for the worst case, and the gaps are closed afterwards. */
+        lp_append_bytes(file, header.data, header.size);
+        char *rooms = file->data + header.size;
+#pragma omp parallel for schedule(dynamic) num_threads(threads)
+        for (size_t i = 0; i < count; i++) {
+            const int top = (int)i * LP_BAND_ROWS;
+            const lp_image band = {image->width,
+                                   image->height - top < LP_BAND_ROWS ? image->height - top : LP_BAND_ROWS,
+                                   image->rgb + 3 * (size_t)top * (size_t)image->width};
+            sizes[i] = format->encode(&band, top, work + (size_t)omp_get_thread_num() * format->work_bytes,
+                                      rooms + i * format->most_bytes);
         }
-        const int rows = image->height - top < LP_BAND_ROWS ? image->height - top : LP_BAND_ROWS;
-        const lp_span band = encode(&(lp_image){image->width, rows, image->rgb + (size_t)top * row_length}, top, rooms);
-#pragma omp ordered
-        if (band.start) {
-            lp_append_bytes(file, band.start, (size_t)(band.end - band.start));
-        } else {
-            is_whole = false;
+        for (size_t i = 0; is_done && i < count; i++) {
+            memmove(file->data + file->size, rooms + i * format->most_bytes, sizes[i]);
+            file->size += sizes[i];
+            is_done = sizes[i] > 0 || LP_FAIL(error, "out of memory while encoding an image");
         }
     }
     lp_release_arena(&scratch);
-    return is_whole || LP_FAIL(error, "out of memory while encoding an image");
+    return is_done;
 }
 
 bool lp_encode_image(lp_arena *arena, const lp_image *image, lp_image_format format, const lp_display *display,
