@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <sys/stat.h>
 
 #include "scene/mesh_checks.h"
@@ -47,6 +48,43 @@ TEST(normals_are_unit_or_zero) {
     assert_vec3_near(vector_of(mesh.normals[0]), 0, 0, 1, 0);
     assert_vec3_near(vector_of(mesh.normals[1]), 0, 0, 0, 0);
     assert_vec3_near(vector_of(mesh.normals[2]), 0, 0, 0, 0);
+}
+
+TEST(corners_share_a_vertex_only_if_all_their_numbers_agree) {
+    const lp_mesh mesh =
+        read_mesh(write_scratch("s.obj", "v 99 0 0\n" TRIANGLE_VERTICES
+                                         "v 1 1 0\nvt 0 0\nvt 0.5 1\nf 2/1 3/1 4/1\nf 3/1 5 4/2\nf 1 2\n"),
+                  true)
+            .parts->mesh;
+    assert_int_equal(mesh.vertex_count, 5);
+    assert_int_equal(mesh.faces[1][0], mesh.faces[0][1]);
+    assert_near(mesh.uvs[mesh.faces[0][2]][1], 0, 0);
+    assert_near(mesh.uvs[mesh.faces[1][2]][1], 1, 0);
+    assert_vec3_near(vector_of(mesh.positions[mesh.faces[1][2]]), 0, 1, 0, 0);
+}
+
+/* Large enough to be read in several pieces, with most line ends inside a statement. */
+TEST(a_long_file_keeps_its_order_and_line_numbers) {
+    enum {
+        COUNT = 40000,
+        LINES_EACH = 9
+    };
+    lp_error error = {0};
+    char *text = LP_NEW(&test_arena, char, COUNT * 100, &error);
+    char *end = text;
+    for (int i = 0; i < COUNT; i++) {
+        end += sprintf(end, "v %d \\\r\n0 \\\r\n0\r\nv %d 1 0\r\nv %d \\\r\n0 1\r\nf -3 \\\r\n%d \\\r\n-1\r\n", i, i, i,
+                       3 * i + 2);
+    }
+    const lp_mesh_part *part = read_mesh(write_scratch("long.obj", text), true).parts;
+    assert_int_equal(part->mesh.face_count, COUNT);
+    for (size_t i = 0; i < COUNT; i++) {
+        for (int corner = 0; corner < 3; corner++) {
+            assert_vec3_near(corner_of(part, i, corner), (double)i, corner == 1, corner == 2, 0);
+        }
+    }
+    sprintf(end, "v 1 2\n");
+    check_refused(write_scratch("long.obj", text), lp_format(&test_arena, &error, "line %d: ", COUNT * LINES_EACH + 1));
 }
 
 TEST(materials_come_from_the_libraries) {
@@ -106,6 +144,8 @@ TEST(faults_are_named) {
         {TRIANGLE_VERTICES "v nan 0 0\nf 1 2 4\n", "line 4: \"nan\" is not a finite number"},
         {TRIANGLE_VERTICES "v 1e39 0 0\nf 1 2 4\n", "not finite"},
         {TRIANGLE_VERTICES "f 1 2 4\n", "line 4: a face names vertex 4, but there are 3"},
+        {TRIANGLE_VERTICES "vt 0 0\nf 1/1 2/1 3/2\n", "line 5: a face names UV 2, but there are 1"},
+        {TRIANGLE_VERTICES "f 1 2 3/1/1/1\n", "\"3/1/1/1\" names no vertex"},
         {TRIANGLE_VERTICES "f 0 1 2\n", "\"0\" names no vertex"},
         {TRIANGLE_VERTICES "f -4 1 2\n", "\"-4\" names no vertex"},
         {"v 0 0 0 255 0 0\nv 1 0 0 0 0 0\nv 0 1 0 0 0 0\nf 1 2 3\n", "scale it to 0..1"},
@@ -122,6 +162,8 @@ int main(void) {
         cmocka_unit_test(a_quad_keeps_its_corners_however_it_is_saved),
         cmocka_unit_test(larger_faces_become_triangles),
         cmocka_unit_test(normals_are_unit_or_zero),
+        cmocka_unit_test(corners_share_a_vertex_only_if_all_their_numbers_agree),
+        cmocka_unit_test(a_long_file_keeps_its_order_and_line_numbers),
         cmocka_unit_test(materials_come_from_the_libraries),
         cmocka_unit_test(side_files_are_needed_only_for_materials),
         cmocka_unit_test(faults_are_named),

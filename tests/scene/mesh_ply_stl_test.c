@@ -55,6 +55,19 @@ TEST(binary_ply_may_start_with_a_line_feed) {
     check_every_cut_is_refused("cut.ply", little, sizeof little - 1, 1);
 }
 
+TEST(binary_ply_holds_doubles_and_signed_numbers) {
+    static const char big[] =
+        "ply\nformat binary_big_endian 1.0\nelement vertex 1\nproperty double x\nproperty short y\n"
+        "property float z\nproperty ushort green\n" FACE "\xC0\x04\0\0\0\0\0\0"
+        "\xFE\xFF"
+        "\x3F\xC0\0\0"
+        "\x80\x80"
+        "\3\0\0\0\0\0\0\0\0\0\0\0\0";
+    const lp_mesh mesh = read_mesh(write_scratch_bytes("big.ply", big, sizeof big - 1), true).parts->mesh;
+    assert_vec3_near(vector_of(mesh.positions[0]), -2.5, -257, 1.5, 0);
+    assert_vec3_near(vector_of(mesh.colors[0]), 0, 0.2158605, 0, 1e-6);
+}
+
 TEST(ply_bytes_are_srgb_and_its_texture_is_found) {
     write_texture("skin.pfm", 0.5F);
     const char *path =
@@ -111,6 +124,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(text_ply_reads_however_it_is_saved),
         cmocka_unit_test(binary_ply_may_start_with_a_line_feed),
+        cmocka_unit_test(binary_ply_holds_doubles_and_signed_numbers),
         cmocka_unit_test(ply_bytes_are_srgb_and_its_texture_is_found),
         cmocka_unit_test(ply_faults_are_named),
         cmocka_unit_test(text_stl_must_be_whole),

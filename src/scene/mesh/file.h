@@ -1,4 +1,4 @@
-/* Mesh files, through Assimp. */
+/* Mesh files: OBJ, PLY, glTF, STL and FBX. */
 #pragma once
 
 #include "scene/scene.h"
@@ -20,3 +20,6 @@ typedef struct lp_mesh_file {
 /* Without `keep_materials`, parts have no material or vertex colours, and the files that hold those are not needed.
  * Parts keep the UVs that the file gives them. Any error names the file. Not for use by two threads at once. */
 bool lp_read_mesh_file(lp_arena *arena, const char *path, bool keep_materials, lp_mesh_file *file, lp_error *error);
+
+/* By its extension. */
+bool lp_is_mesh_file(const char *path);

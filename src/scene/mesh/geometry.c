@@ -1,82 +1,79 @@
-/* Copies the vertices and faces of one of Assimp's meshes. */
+/* Checks the vertices of a draft, and turns its faces into triangles and quads. */
 #include "scene/mesh/import.h"
 #include "scene/polygon.h"
 
-static bool copy_positions(lp_mesh_import *import, const struct aiMesh *source, lp_mesh *mesh) {
-    float(*positions)[3] = lp_allocate(import->arena, source->mNumVertices, sizeof *positions, import->error);
-    for (size_t i = 0; positions && i < source->mNumVertices; i++) {
-        const struct aiVector3D at = source->mVertices[i];
-        if (!isfinite(at.x) || !isfinite(at.y) || !isfinite(at.z)) {
-            return LP_FAIL(import->error, "a vertex is at (%g, %g, %g), which is not finite", at.x, at.y, at.z);
-        }
-        positions[i][0] = at.x;
-        positions[i][1] = at.y;
-        positions[i][2] = at.z;
+static bool check_positions(lp_mesh_import *import, const lp_mesh_draft *draft) {
+    const float *numbers = (const float *)draft->positions;
+    int faults = 0;
+#pragma omp parallel for simd reduction(| : faults) if (parallel : draft->vertex_count > LP_MANY_VERTICES)
+    for (size_t i = 0; i < 3 * draft->vertex_count; i++) {
+        faults |= !isfinite(numbers[i]);
     }
-    mesh->vertex_count = source->mNumVertices;
-    mesh->positions = (const float(*)[3])positions;
-    return positions != NULL;
-}
-
-static bool copy_normals(lp_mesh_import *import, const struct aiMesh *source, lp_mesh *mesh) {
-    /* An STL's normals belong to facets, which are flat anyway, and are often wrong. */
-    if (!source->mNormals || import->format == LP_MESH_STL) {
-        return true;
-    }
-    float(*normals)[3] = lp_allocate(import->arena, source->mNumVertices, sizeof *normals, import->error);
-    for (size_t i = 0; normals && i < source->mNumVertices; i++) {
-        const lp_vec3 normal = {source->mNormals[i].x, source->mNormals[i].y, source->mNormals[i].z};
-        const double length = lp_vec3_length(normal);
-        for (int axis = 0; axis < 3 && isfinite(length) && length > 0; axis++) {
-            normals[i][axis] = (float)(lp_vec3_at(normal, axis) / length);
+    for (const float *at = numbers; faults; at += 3) {
+        if (!isfinite(at[0]) || !isfinite(at[1]) || !isfinite(at[2])) {
+            return LP_FAIL(import->error, "a vertex is at (%g, %g, %g), which is not finite", at[0], at[1], at[2]);
         }
     }
-    mesh->normals = (const float(*)[3])normals;
-    return normals != NULL;
+    return true;
 }
 
-static bool copy_uvs(lp_mesh_import *import, const struct aiMesh *source, const lp_file_material *stated,
-                     lp_mesh *mesh) {
-    const struct aiVector3D *given =
-        stated->uv_set < AI_MAX_NUMBER_OF_TEXTURECOORDS ? source->mTextureCoords[stated->uv_set] : NULL;
-    if (!given) {
+static void finish_normals(const lp_mesh_draft *draft) {
+#pragma omp parallel for if (draft->vertex_count > LP_MANY_VERTICES)
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        float *normal = draft->normals[i];
+        const double length = lp_vec3_length((lp_vec3){normal[0], normal[1], normal[2]});
+        for (int axis = 0; axis < 3; axis++) {
+            normal[axis] = isfinite(length) && length > 0 ? (float)(normal[axis] / length) : 0;
+        }
+    }
+}
+
+static bool finish_uvs(lp_mesh_import *import, const lp_mesh_draft *draft, const lp_file_material *stated) {
+    if (!draft->uvs) {
         return !stated->texture || LP_FAIL(import->error,
                                            "faces with the texture \"%.200s\" have no texture coordinates; export "
                                            "them, " LP_OR_SET_MATERIAL,
                                            stated->texture);
     }
-    float(*uvs)[2] = lp_allocate(import->arena, source->mNumVertices, sizeof *uvs, import->error);
-    for (size_t i = 0; uvs && i < source->mNumVertices; i++) {
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        const double given[] = {draft->uvs[i][0], draft->uvs[i][1]};
         for (int axis = 0; axis < 2; axis++) {
             const double *row = stated->uv_map[axis];
-            const float value = (float)(row[0] * given[i].x + row[1] * given[i].y + row[2]);
-            uvs[i][axis] = isfinite(value) ? value : 0;
+            const float value = (float)(row[0] * given[0] + row[1] * given[1] + row[2]);
+            draft->uvs[i][axis] = isfinite(value) ? value : 0;
         }
     }
-    mesh->uvs = (const float(*)[2])uvs;
-    return uvs != NULL;
+    return true;
 }
 
-static bool copy_colors(lp_mesh_import *import, const struct aiMesh *source, lp_mesh *mesh) {
-    /* Programs disagree on what the colour bits of an STL mean. */
-    if (!source->mColors[0] || import->format == LP_MESH_STL) {
-        return true;
-    }
-    float(*colors)[3] = lp_allocate(import->arena, source->mNumVertices, sizeof *colors, import->error);
-    for (size_t i = 0; colors && i < source->mNumVertices; i++) {
-        const double given[] = {source->mColors[0][i].r, source->mColors[0][i].g, source->mColors[0][i].b};
-        for (int channel = 0; channel < 3; channel++) {
-            if (!lp_is_reflectance(given[channel])) {
-                return LP_FAIL(import->error,
-                               "a vertex has the colour (%g, %g, %g); scale it to 0..1, " LP_OR_SET_MATERIAL, given[0],
-                               given[1], given[2]);
-            }
-            const double value = lp_clamp_reflectance(given[channel]);
-            colors[i][channel] = (float)(import->colors_are_srgb ? lp_linear_from_srgb(value) : value);
+static bool finish_colors(lp_mesh_import *import, const lp_mesh_draft *draft) {
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        const float *color = draft->colors[i];
+        if (!lp_is_reflectance(color[0]) || !lp_is_reflectance(color[1]) || !lp_is_reflectance(color[2])) {
+            return LP_FAIL(import->error, "a vertex has the colour (%g, %g, %g); scale it to 0..1, " LP_OR_SET_MATERIAL,
+                           color[0], color[1], color[2]);
         }
     }
-    mesh->colors = (const float(*)[3])colors;
-    return colors != NULL;
+#pragma omp parallel for if (draft->vertex_count > LP_MANY_VERTICES)
+    for (size_t i = 0; i < draft->vertex_count; i++) {
+        for (int channel = 0; channel < 3; channel++) {
+            const double value = lp_clamp_reflectance(draft->colors[i][channel]);
+            draft->colors[i][channel] = (float)(import->colors_are_srgb ? lp_linear_from_srgb(value) : value);
+        }
+    }
+    return true;
+}
+
+static size_t count_corners(const lp_mesh_draft *draft, size_t face) {
+    return draft->corners        ? draft->face_starts[face + 1] - draft->face_starts[face]
+           : draft->assimp_faces ? draft->assimp_faces[face].mNumIndices
+                                 : 3;
+}
+
+static uint32_t vertex_at(const lp_mesh_draft *draft, size_t face, size_t corner) {
+    return draft->corners        ? draft->corners[draft->face_starts[face] + corner]
+           : draft->assimp_faces ? draft->assimp_faces[face].mIndices[corner]
+                                 : (uint32_t)(3 * face + corner);
 }
 
 /* Room for the largest face of a mesh. */
@@ -85,16 +82,17 @@ typedef struct polygon_room {
     uint32_t (*triangles)[3];
 } polygon_room;
 
-static bool cut_face(lp_mesh_import *import, const struct aiMesh *source, const struct aiFace *face, polygon_room room,
+static bool cut_face(lp_mesh_import *import, const lp_mesh_draft *draft, size_t face, polygon_room room,
                      size_t *count) {
-    for (size_t i = 0; i < face->mNumIndices; i++) {
-        const struct aiVector3D at = source->mVertices[face->mIndices[i]];
-        room.points[i] = (lp_vec3){at.x, at.y, at.z};
+    const size_t corners = count_corners(draft, face);
+    for (size_t i = 0; i < corners; i++) {
+        const float *at = draft->positions[vertex_at(draft, face, i)];
+        room.points[i] = (lp_vec3){at[0], at[1], at[2]};
     }
-    if (lp_triangulate(room.points, face->mNumIndices, room.triangles, count, import->error)) {
+    if (lp_triangulate(room.points, corners, room.triangles, count, import->error)) {
         return true;
     }
-    if (!lp_triangulate_leniently(room.points, face->mNumIndices, room.triangles, count, import->error)) {
+    if (!lp_triangulate_leniently(room.points, corners, room.triangles, count, import->error)) {
         return false;
     }
     if (!import->warned_of_crossing) {
@@ -107,11 +105,11 @@ static bool cut_face(lp_mesh_import *import, const struct aiMesh *source, const 
     return true;
 }
 
-static bool copy_faces(lp_mesh_import *import, const struct aiMesh *source, lp_mesh *mesh) {
+static bool finish_faces(lp_mesh_import *import, const lp_mesh_draft *draft, lp_mesh *mesh) {
     size_t most = 0;
     size_t largest = 0;
-    for (size_t i = 0; i < source->mNumFaces; i++) {
-        const size_t corners = source->mFaces[i].mNumIndices;
+    for (size_t face = 0; face < draft->face_count; face++) {
+        const size_t corners = count_corners(draft, face);
         most += corners > 4 ? corners - 2 : corners >= 3;
         largest = corners > largest ? corners : largest;
     }
@@ -121,16 +119,16 @@ static bool copy_faces(lp_mesh_import *import, const struct aiMesh *source, lp_m
     if (!faces || !room.points || !room.triangles) {
         return false;
     }
-    for (const struct aiFace *face = source->mFaces; face < source->mFaces + source->mNumFaces; face++) {
-        size_t count = face->mNumIndices >= 3;
-        if (face->mNumIndices > 4 && !cut_face(import, source, face, room, &count)) {
+    for (size_t face = 0; face < draft->face_count; face++) {
+        const size_t corners = count_corners(draft, face);
+        size_t count = corners >= 3;
+        if (corners > 4 && !cut_face(import, draft, face, room, &count)) {
             return false;
         }
         for (size_t i = 0; i < count; i++, mesh->face_count++) {
             for (uint32_t corner = 0; corner < 4; corner++) {
-                const uint32_t kept = corner < 3 || face->mNumIndices == 4 ? corner : 2;
-                faces[mesh->face_count][corner] =
-                    face->mIndices[face->mNumIndices > 4 ? room.triangles[i][kept] : kept];
+                const uint32_t kept = corner < 3 || corners == 4 ? corner : 2;
+                faces[mesh->face_count][corner] = vertex_at(draft, face, corners > 4 ? room.triangles[i][kept] : kept);
             }
         }
     }
@@ -138,16 +136,23 @@ static bool copy_faces(lp_mesh_import *import, const struct aiMesh *source, lp_m
     return true;
 }
 
-bool lp_copy_mesh(lp_mesh_import *import, const struct aiMesh *source, lp_mesh_part *part) {
-    lp_mesh *mesh = &part->mesh;
-    if (!copy_positions(import, source, mesh) || !copy_faces(import, source, mesh)) {
+bool lp_finish_part(lp_mesh_import *import, const lp_mesh_draft *draft, const lp_file_material *stated,
+                    lp_mesh_part *part) {
+    part->mesh = (lp_mesh){.vertex_count = draft->vertex_count,
+                           .positions = (const float(*)[3])draft->positions,
+                           .normals = (const float(*)[3])draft->normals,
+                           .uvs = (const float(*)[2])draft->uvs,
+                           .colors = (const float(*)[3])draft->colors};
+    if (!check_positions(import, draft) || !finish_faces(import, draft, &part->mesh)) {
         return false;
     }
-    if (mesh->face_count == 0) {
+    if (part->mesh.face_count == 0) {
         return true;
     }
-    lp_file_material stated = LP_PLAIN_FILE_MATERIAL;
-    return (!import->keep_materials || (copy_colors(import, source, mesh) &&
-                                        lp_copy_material(import, source, mesh->colors, &stated, &part->material))) &&
-           copy_normals(import, source, mesh) && copy_uvs(import, source, &stated, mesh);
+    if (draft->normals) {
+        finish_normals(draft);
+    }
+    return (!draft->colors || finish_colors(import, draft)) &&
+           (!import->keep_materials || lp_finish_material(import, stated, draft->colors, &part->material)) &&
+           finish_uvs(import, draft, stated);
 }

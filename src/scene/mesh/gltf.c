@@ -119,12 +119,12 @@ static void remove_unused(cJSON *root, bool keep_materials) {
 }
 
 static void append_little_endian(lp_bytes *bytes, size_t value) {
-    const uint32_t word = htole32((uint32_t)value);
-    lp_append(bytes, (lp_span){(const char *)&word, (const char *)(&word + 1)});
+    lp_append_bytes(bytes, &(uint32_t){htole32((uint32_t)value)}, sizeof(uint32_t));
 }
 
 /* `chunks` is what follows the JSON in a GLB. */
-static bool write_again(lp_mesh_import *import, const cJSON *root, lp_span chunks, lp_bytes *tidy) {
+static bool write_again(lp_mesh_import *import, const cJSON *root, lp_span chunks) {
+    lp_bytes *tidy = &import->for_assimp;
     char *json = cJSON_PrintUnformatted(root);
     if (!json) {
         return LP_FAIL(import->error, "out of memory");
@@ -134,15 +134,15 @@ static bool write_again(lp_mesh_import *import, const cJSON *root, lp_span chunk
     *tidy = (lp_bytes){LP_NEW(&import->input, char, size, import->error), 0};
     if (tidy->data) {
         if (import->format == LP_MESH_GLB) {
-            lp_append_text(tidy, "glTF");
+            lp_append_bytes(tidy, "glTF", 4);
             append_little_endian(tidy, 2);
             append_little_endian(tidy, size);
             append_little_endian(tidy, strlen(json) + padding);
-            lp_append_text(tidy, "JSON");
+            lp_append_bytes(tidy, "JSON", 4);
         }
-        lp_append_text(tidy, json);
-        lp_append_text(tidy, &"   "[3 - padding]);
-        lp_append(tidy, chunks);
+        lp_append_bytes(tidy, json, strlen(json));
+        lp_append_bytes(tidy, "   ", padding);
+        lp_append_bytes(tidy, chunks.start, lp_length_of(chunks));
     }
     cJSON_free(json);
     return tidy->data != NULL;
@@ -163,7 +163,7 @@ static bool split_glb(lp_bytes raw, lp_span *json, lp_span *chunks, lp_error *er
     return true;
 }
 
-bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy) {
+bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw) {
     lp_span json = lp_without_byte_order_mark(raw);
     lp_span chunks = {json.end, json.end};
     if (import->format == LP_MESH_GLB && !split_glb(raw, &json, &chunks, import->error)) {
@@ -172,17 +172,13 @@ bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy) {
     const char *stop = json.start;
     cJSON *root = cJSON_ParseWithLengthOpts(json.start, lp_length_of(json), &stop, false);
     if (!root) {
-        size_t number = 0;
-        for (lp_span before = {json.start, stop < json.end ? stop + 1 : stop}, line; lp_take_line(&before, &line);) {
-            number++;
-        }
-        return LP_FAIL(import->error, "line %zu: its JSON is cut short or not valid", number);
+        return LP_FAIL(import->error, "line %zu: its JSON is cut short or not valid", lp_line_number(json, stop));
     }
     const bool valid = check_features(root, import->error) && check_hierarchy(import, member(root, "nodes")) &&
                        check_buffers(import, member(root, "buffers")) &&
                        (cJSON_GetArraySize(member(root, "meshes")) > 0 || LP_FAIL(import->error, LP_NO_FACES));
     remove_unused(root, import->keep_materials);
-    const bool done = valid && write_again(import, root, chunks, tidy);
+    const bool done = valid && write_again(import, root, chunks);
     cJSON_Delete(root);
     return done;
 }

@@ -1,4 +1,6 @@
-/* What the parts of the mesh reader share. A file is checked and tidied, parsed by Assimp, then copied out. */
+/* What the parts of the mesh reader share. A file becomes drafts, which are then checked and finished alike.
+ * Assimp parses glTF and FBX, once they are tidied. The three flat formats are read directly: all their numbers have to
+ * be parsed to check them, and Assimp would take several times the time and memory to do it again. */
 #pragma once
 
 #include <assimp/scene.h>
@@ -9,6 +11,10 @@
 #define LP_MAX_MESH_BYTES ((size_t)2047 << 20) /* Assimp counts bytes in 32 bits, and tidying may add some */
 #define LP_NO_FACES "it holds no faces; points and lines have no surface to light"
 #define LP_OR_SET_MATERIAL "or give the shape a \"material\""
+
+enum {
+    LP_MANY_VERTICES = 1 << 17 /* worth waking other threads for */
+};
 
 typedef enum lp_mesh_format {
     LP_MESH_OBJ,
@@ -45,6 +51,17 @@ typedef struct lp_mesh_source {
     struct lp_mesh_source *next;
 } lp_mesh_source;
 
+/* Vertices and faces as their file states them. */
+typedef struct lp_mesh_draft {
+    size_t vertex_count, face_count;
+    float (*positions)[3], (*normals)[3], (*colors)[3],
+        (*uvs)[2]; /* in the caller's arena; the last three may be null */
+    /* Faces come in one of these two forms. With neither, every three vertices are one. */
+    const uint32_t *face_starts, *corners; /* a face's corners end where the next one's start */
+    const struct aiFace *assimp_faces;
+    const char *material_name; /* in an OBJ */
+} lp_mesh_draft;
+
 typedef struct lp_mesh_import {
     const char *path;
     lp_mesh_format format;
@@ -52,8 +69,11 @@ typedef struct lp_mesh_import {
     lp_error *error;
     lp_arena *arena;  /* the caller's */
     lp_arena scratch; /* until the import ends */
-    lp_arena input;   /* until Assimp has parsed it */
-    const struct aiScene *scene;
+    lp_arena input;   /* until the file has been parsed */
+    size_t draft_count;
+    lp_mesh_draft *drafts;       /* of a flat format */
+    lp_bytes for_assimp;         /* of any other, */
+    const struct aiScene *scene; /* which then gives this */
     lp_mesh_source *sources;
     bool colors_are_srgb;        /* those of vertices */
     const char *ply_texture;     /* or null */
@@ -62,19 +82,25 @@ typedef struct lp_mesh_import {
     bool warned_of_materials, warned_of_library, warned_of_crossing;
 } lp_mesh_import;
 
-/* Each refuses what Assimp would misread or hang on, and writes the rest to `input` in a form that it reads rightly.
- * They may change `raw`. Errors leave out the mesh's path. */
-bool lp_tidy_obj(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy);
-bool lp_tidy_ply(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy);
-bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy);
-bool lp_tidy_stl(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy);
-bool lp_tidy_fbx(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy);
+/* Each sets `drafts`, and may change `raw`. Here and below, errors leave out the mesh's path. */
+bool lp_read_obj(lp_mesh_import *import, lp_bytes raw);
+bool lp_read_ply(lp_mesh_import *import, lp_bytes raw);
+bool lp_read_stl(lp_mesh_import *import, lp_bytes raw);
+bool lp_set_only_draft(lp_mesh_import *import, lp_mesh_draft draft);
+
+/* Each refuses what Assimp would misread or hang on, and sets `for_assimp` to the rest in a form that it reads rightly.
+ */
+bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw);
+bool lp_tidy_fbx(lp_mesh_import *import, lp_bytes raw);
 
 /* Adds the materials of the .mtl files on an OBJ's `mtllib` line to `materials`. */
 bool lp_read_material_libraries(lp_mesh_import *import, lp_span names);
 
 /* Sets `scene`, which the caller releases. */
-bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension, lp_bytes tidy);
+bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension);
+
+/* Makes a part wherever a node of `scene` uses a mesh. */
+bool lp_place_nodes(lp_mesh_import *import, lp_mesh_file *file);
 
 /* The entry, made at first use, for the regular file that `referrer` calls `name`. Null on failure. */
 lp_mesh_source *lp_find_side_file(lp_mesh_import *import, const char *referrer, const char *name);
@@ -82,12 +108,17 @@ lp_mesh_source *lp_find_side_file(lp_mesh_import *import, const char *referrer, 
 /* The same for a path or embedded name that is known to be right. */
 lp_mesh_source *lp_note_source(lp_mesh_import *import, const char *path, bool embedded);
 
-/* Finds what the file says of a mesh's material, and loads its texture. */
-bool lp_copy_material(lp_mesh_import *import, const struct aiMesh *source, bool has_vertex_colors,
-                      lp_file_material *stated, lp_material *material);
+/* What the file says of the material of a draft from a flat format, or of one of Assimp's. */
+bool lp_find_draft_material(lp_mesh_import *import, const lp_mesh_draft *draft, lp_file_material *stated);
+bool lp_read_assimp_material(lp_mesh_import *import, unsigned index, lp_file_material *stated);
 
-/* Leaves `face_count` at 0 for a mesh of points and lines. */
-bool lp_copy_mesh(lp_mesh_import *import, const struct aiMesh *source, lp_mesh_part *part);
+/* Checks it, and loads its texture. */
+bool lp_finish_material(lp_mesh_import *import, const lp_file_material *stated, bool has_vertex_colors,
+                        lp_material *material);
+
+/* The part takes over the draft's arrays. Leaves `face_count` at 0 for a draft of points and lines. */
+bool lp_finish_part(lp_mesh_import *import, const lp_mesh_draft *draft, const lp_file_material *stated,
+                    lp_mesh_part *part);
 
 /* Whether a colour's channel is within 0..1, but for an exporter's rounding. */
 static inline bool lp_is_reflectance(double value) {

@@ -22,7 +22,7 @@ static bool find_in_libraries(lp_mesh_import *import, lp_file_material *stated) 
         }
     }
     /* What exporters write after `usemtl` for faces without a material. */
-    static const char *const blanks[] = {"(null)", "none", "default", AI_DEFAULT_MATERIAL_NAME};
+    static const char *const blanks[] = {"", "(null)", "none", "default", AI_DEFAULT_MATERIAL_NAME};
     for (size_t i = 0; i < LP_COUNT_OF(blanks); i++) {
         if (strcasecmp(stated->name, blanks[i]) == 0) {
             return true;
@@ -101,15 +101,16 @@ static bool read_from_assimp(lp_mesh_import *import, unsigned index, lp_file_mat
     return stated->texture && read_uv_map(import, source, stated);
 }
 
-static bool read_statement(lp_mesh_import *import, unsigned index, lp_file_material *stated) {
+bool lp_read_assimp_material(lp_mesh_import *import, unsigned index, lp_file_material *stated) {
     stated->named_in = import->path;
-    if (import->format == LP_MESH_PLY || import->format == LP_MESH_STL) {
-        stated->texture = import->ply_texture;
-        return true;
-    }
-    return read_name(import, import->scene->mMaterials[index], stated) &&
-           (import->format == LP_MESH_OBJ ? find_in_libraries(import, stated)
-                                          : read_from_assimp(import, index, stated));
+    return read_name(import, import->scene->mMaterials[index], stated) && read_from_assimp(import, index, stated);
+}
+
+bool lp_find_draft_material(lp_mesh_import *import, const lp_mesh_draft *draft, lp_file_material *stated) {
+    stated->named_in = import->path;
+    stated->texture = import->ply_texture;
+    stated->name = draft->material_name ? draft->material_name : "";
+    return find_in_libraries(import, stated);
 }
 
 /* Assimp calls an embedded picture "*index", or by the name of the file that it came from. */
@@ -140,7 +141,7 @@ static bool check_texture(const lp_image *image, lp_error *error) {
 }
 
 static bool load_texture(lp_mesh_import *import, const lp_file_material *stated, const lp_image **texture) {
-    const struct aiTexture *embedded = find_embedded(import->scene, stated->texture);
+    const struct aiTexture *embedded = import->scene ? find_embedded(import->scene, stated->texture) : NULL;
     lp_mesh_source *source = embedded ? lp_note_source(import, stated->texture, true)
                                       : lp_find_side_file(import, stated->named_in, stated->texture);
     if (source && !source->image) {
@@ -160,11 +161,8 @@ static bool load_texture(lp_mesh_import *import, const lp_file_material *stated,
     return source != NULL;
 }
 
-bool lp_copy_material(lp_mesh_import *import, const struct aiMesh *source, bool has_vertex_colors,
-                      lp_file_material *stated, lp_material *material) {
-    if (!read_statement(import, source->mMaterialIndex, stated)) {
-        return false;
-    }
+bool lp_finish_material(lp_mesh_import *import, const lp_file_material *stated, bool has_vertex_colors,
+                        lp_material *material) {
     const double grey = stated->texture || has_vertex_colors ? 1 : 0.5;
     const lp_rgb color = stated->has_color ? stated->color : (lp_rgb){grey, grey, grey};
     if (!lp_is_reflectance(color.r) || !lp_is_reflectance(color.g) || !lp_is_reflectance(color.b)) {

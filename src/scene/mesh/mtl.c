@@ -1,5 +1,4 @@
-/* An OBJ's material libraries. Assimp cannot tell an absent Kd from 0.6, reads "Kd 0.5" as red and drops a texture's
- * scale, so the few statements that matter are read here. */
+/* An OBJ's material libraries: the few statements that matter to a diffuse surface. */
 #include "scene/mesh/import.h"
 #include "scene/mesh/text.h"
 
@@ -110,7 +109,7 @@ static lp_mesh_source *find_library(lp_mesh_import *import, lp_span name) {
 bool lp_read_material_libraries(lp_mesh_import *import, lp_span names) {
     /* A name may hold spaces, so it ends only with the line or with ".mtl". */
     const char *start = NULL;
-    for (lp_span word; lp_take_word(&names, " \t\"", &word);) {
+    for (lp_span word; lp_take_word(&names, " \t\v\r\n\"", &word);) {
         start = start ? start : word.start;
         if (names.start == names.end ||
             (lp_length_of(word) >= 4 && lp_is_keyword((lp_span){word.end - 4, word.end}, ".mtl"))) {

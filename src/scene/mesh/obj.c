@@ -1,169 +1,144 @@
-/* Left to itself, Assimp skips an OBJ line that is indented, holds ".5" or is a number short, which shifts every later
- * vertex. So it is given only checked vertices, faces and material names. */
-#include <ctype.h>
-#include <stdlib.h>
+/* Makes a part of each run of an OBJ's faces that share a material. Corners that name the same position, UV and normal
+ * share a vertex. */
+#include "scene/mesh/obj.h"
 
-#include "scene/mesh/import.h"
 #include "scene/mesh/text.h"
 
 enum {
-    POSITION,
-    UV,
-    NORMAL
+    LONGEST_SEARCH = 8 /* among the vertices at one position, which at the tip of a cone may be thousands */
 };
 
-typedef struct obj_tidier {
-    lp_mesh_import *import;
-    lp_bytes *tidy;
-    size_t line_number;
-    long counts[3];      /* of positions, UVs and normals so far */
-    long highest_vertex; /* that a face names */
-    size_t highest_line; /* where it does */
-    bool has_faces;
-    long colored_count; /* of vertices */
-} obj_tidier;
+typedef struct obj_vertex {
+    uint32_t indices[LP_OBJ_VECTOR_KINDS];
+    uint32_t earlier; /* the vertex before it at this position */
+} obj_vertex;
 
-static bool tidy_vector(obj_tidier *obj, int kind, lp_span line) {
-    static const char *const keywords[] = {"v", "vt", "vn"};
-    const size_t start = obj->tidy->size;
-    lp_append_text(obj->tidy, keywords[kind]);
-    obj->counts[kind]++;
-    int count = 0;
-    for (lp_span word; lp_take_token(&line, &word); count++) {
-        double number;
-        if (!lp_parse_mesh_number(word, &number)) {
-            if (kind != NORMAL) {
-                return LP_FAIL(obj->import->error, "\"%.*s\" is not a finite number", LP_QUOTE(word));
-            }
-            obj->tidy->size = start;
-            lp_append_text(obj->tidy, "vn 0 0 0\n");
-            return true;
-        }
-        if (count < 6) { /* a seventh is the colour's alpha */
-            lp_append_text(obj->tidy, *word.start == '.' || *word.start == ',' ? " 0" : " ");
-            lp_append(obj->tidy, word);
-        }
+/* Vertices count from 1 through the whole file, so that no part needs to clear `latest`. */
+typedef struct vertex_finder {
+    const lp_obj *obj;
+    uint32_t *latest; /* the last vertex made at each position */
+    obj_vertex *made; /* those of this part */
+    uint32_t first, end;
+} vertex_finder;
+
+/* Returns its index in the part. */
+static uint32_t find_vertex(vertex_finder *finder, size_t corner) {
+    obj_vertex wanted;
+    for (int kind = 0; kind < LP_OBJ_VECTOR_KINDS; kind++) {
+        wanted.indices[kind] = finder->obj->corners[kind] ? finder->obj->corners[kind][corner] : 0;
     }
-    const bool complete = kind == UV ? count >= 1 && count <= 3
-                                     : count == 3 || (kind == POSITION && (count == 4 || count == 6 || count == 7));
-    obj->colored_count += count >= 6;
-    lp_append_text(obj->tidy, count == 1 ? " 0\n" : "\n");
-    return complete ||
-           LP_FAIL(obj->import->error, "\"%s\" needs %d numbers, not %d", keywords[kind], kind == UV ? 2 : 3, count);
+    uint32_t *latest = &finder->latest[wanted.indices[LP_OBJ_POSITION]];
+    uint32_t vertex = wanted.earlier = *latest;
+    for (int i = 0; i < LONGEST_SEARCH && vertex >= finder->first; i++) {
+        const obj_vertex *known = &finder->made[vertex - finder->first];
+        if (known->indices[LP_OBJ_UV] == wanted.indices[LP_OBJ_UV] &&
+            known->indices[LP_OBJ_NORMAL] == wanted.indices[LP_OBJ_NORMAL]) {
+            return vertex - finder->first;
+        }
+        vertex = known->earlier;
+    }
+    *latest = finder->end++;
+    finder->made[*latest - finder->first] = wanted;
+    return *latest - finder->first;
 }
 
-/* One of the numbers in "v/vt/vn", without a plus or leading zeros, which Assimp would read twice. */
-static bool tidy_index(obj_tidier *obj, int kind, lp_span *rest) {
-    const bool negative = *rest->start == '-';
-    rest->start += negative || *rest->start == '+';
-    while (rest->start < rest->end && *rest->start == '0') {
-        rest->start++;
-    }
-    lp_span digits = {rest->start, rest->start};
-    long index = 0;
-    for (; digits.end < rest->end && isdigit((unsigned char)*digits.end) && index < 100000000; digits.end++) {
-        index = 10 * index + (*digits.end - '0');
-    }
-    rest->start = digits.end;
-    if (kind != POSITION && (index == 0 || obj->counts[kind] == 0)) {
-        return true; /* some exporters number what they never wrote */
-    }
-    if (kind == POSITION && !negative && index > obj->highest_vertex) {
-        obj->highest_vertex = index;
-        obj->highest_line = obj->line_number;
-    }
-    lp_append_text(obj->tidy, negative ? "-" : "");
-    lp_append(obj->tidy, digits);
-    return index > 0 && (!negative || index <= obj->counts[kind]);
-}
-
-static bool tidy_face(obj_tidier *obj, lp_span line) {
-    const size_t start = obj->tidy->size;
-    lp_append_text(obj->tidy, "f");
-    int count = 0;
-    for (lp_span word; lp_take_token(&line, &word); count++) {
-        lp_span rest = word;
-        lp_append_text(obj->tidy, " ");
-        bool valid = tidy_index(obj, POSITION, &rest);
-        for (int kind = UV; valid && kind <= NORMAL && rest.start < rest.end && *rest.start == '/'; kind++) {
-            lp_append_text(obj->tidy, "/");
-            valid = ++rest.start == rest.end || tidy_index(obj, kind, &rest);
+/* The first `width` numbers of what each vertex names. Leaves null if none names any. */
+static bool gather(lp_mesh_import *import, const vertex_finder *finder, lp_obj_vector kind, float (*source)[3],
+                   size_t width, void **gathered) {
+    const size_t count = finder->end - finder->first;
+    float *values = NULL;
+    for (size_t i = 0; source && i < count; i++) {
+        const uint32_t index = finder->made[i].indices[kind];
+        if (index && !values && !(values = LP_NEW(import->arena, float, width *count, import->error))) {
+            return false;
         }
-        if (!valid || rest.start < rest.end) {
-            return LP_FAIL(obj->import->error, "\"%.*s\" names no vertex; they count from 1, or back from -1",
-                           LP_QUOTE(word));
+        for (size_t j = 0; index && j < width; j++) {
+            values[width * i + j] = source[index - 1][j];
         }
     }
-    lp_append_text(obj->tidy, "\n");
-    obj->has_faces |= count >= 3;
-    obj->tidy->size = count >= 3 ? obj->tidy->size : start; /* a point or a line */
+    *gathered = values;
     return true;
 }
 
-static bool tidy_line(obj_tidier *obj, lp_span line) {
-    lp_span keyword;
-    lp_take_token(&line, &keyword);
-    if (lp_is_keyword(keyword, "v")) {
-        return tidy_vector(obj, POSITION, lp_without_comment(line));
+static bool add_part(lp_mesh_import *import, vertex_finder *finder, lp_span material, size_t first_face,
+                     size_t end_face) {
+    const lp_obj *obj = finder->obj;
+    finder->first = finder->end;
+    for (const uint32_t *start = obj->face_starts + first_face; start < obj->face_starts + end_face; start++) {
+        const bool has_area = start[1] - start[0] >= 3;
+        for (uint32_t corner = start[0]; has_area && corner < start[1]; corner++) {
+            obj->corners[LP_OBJ_POSITION][corner] = find_vertex(finder, corner);
+        }
     }
-    if (lp_is_keyword(keyword, "f")) {
-        return tidy_face(obj, lp_without_comment(line));
+    if (finder->end == finder->first) {
+        return true;
     }
-    if (lp_is_keyword(keyword, "vt") || lp_is_keyword(keyword, "vn")) {
-        return tidy_vector(obj, lp_is_keyword(keyword, "vt") ? UV : NORMAL, lp_without_comment(line));
-    }
-    if (lp_is_keyword(keyword, "surf")) {
-        return LP_FAIL(obj->import->error, "free-form surfaces are not read; export them as polygons");
-    }
-    if (obj->import->keep_materials && lp_is_keyword(keyword, "usemtl")) {
-        lp_append_text(obj->tidy, "usemtl ");
-        lp_append(obj->tidy, lp_material_name(line));
-        lp_append_text(obj->tidy, " \n");
-    }
-    return !obj->import->keep_materials || !lp_is_keyword(keyword, "mtllib") ||
-           lp_read_material_libraries(obj->import, lp_trim(lp_without_comment(line)));
-}
-
-/* Takes a line and those that backslashes join to it. A comment that ends in one is a Windows folder. */
-static bool take_statement(obj_tidier *obj, char *data, lp_span *rest, lp_span *line) {
-    if (!lp_take_line(rest, line)) {
+    const bool has_colors = obj->keep_materials && obj->colored_count > 0;
+    const char *name = lp_format(import->arena, import->error, "%.*s", (int)lp_length_of(material), material.start);
+    void *positions;
+    void *normals;
+    void *colors;
+    void *uvs;
+    if (!name || !gather(import, finder, LP_OBJ_POSITION, obj->vectors[LP_OBJ_POSITION], 3, &positions) ||
+        !gather(import, finder, LP_OBJ_NORMAL, obj->vectors[LP_OBJ_NORMAL], 3, &normals) ||
+        !gather(import, finder, LP_OBJ_POSITION, has_colors ? obj->colors : NULL, 3, &colors) ||
+        !gather(import, finder, LP_OBJ_UV, obj->vectors[LP_OBJ_UV], 2, &uvs)) {
         return false;
     }
-    obj->line_number++;
-    lp_span next;
-    while (line->end > line->start && line->end[-1] == '\\' && *line->start != '#' && lp_take_line(rest, &next)) {
-        memset(data + (line->end - 1 - data), ' ', (size_t)(next.start - line->end) + 1);
-        line->end = next.end;
-        obj->line_number++;
-    }
+    import->drafts[import->draft_count++] = (lp_mesh_draft){.vertex_count = finder->end - finder->first,
+                                                            .face_count = end_face - first_face,
+                                                            .positions = positions,
+                                                            .normals = normals,
+                                                            .colors = colors,
+                                                            .uvs = uvs,
+                                                            .face_starts = obj->face_starts + first_face,
+                                                            .corners = obj->corners[LP_OBJ_POSITION],
+                                                            .material_name = name};
     return true;
 }
 
-bool lp_tidy_obj(lp_mesh_import *import, lp_bytes raw, lp_bytes *tidy) {
+static bool add_parts(lp_mesh_import *import, const lp_obj *obj) {
+    vertex_finder finder = {obj,
+                            LP_NEW(&import->input, uint32_t, obj->counts.vectors[LP_OBJ_POSITION] + 1, import->error),
+                            LP_NEW(&import->input, obj_vertex, obj->counts.corners, import->error), 1, 1};
+    import->drafts = LP_NEW(&import->scratch, lp_mesh_draft, obj->counts.statements + 1, import->error);
+    if (!finder.latest || !finder.made || !import->drafts) {
+        return false;
+    }
+    lp_span material = {obj->text.start, obj->text.start};
+    size_t first_face = 0;
+    for (const lp_obj_statement *next = obj->statements; next < obj->statements + obj->counts.statements; next++) {
+        const lp_span name = lp_material_name(next->names);
+        if (next->is_library) {
+            if (!lp_read_material_libraries(import, lp_trim(lp_without_comment(next->names)))) {
+                return LP_FAIL_IN(import->error, "line %zu", lp_line_number(obj->text, next->names.start));
+            }
+        } else if (lp_length_of(name) != lp_length_of(material) ||
+                   memcmp(name.start, material.start, lp_length_of(name)) != 0) {
+            if (!add_part(import, &finder, material, first_face, next->next_face)) {
+                return false;
+            }
+            material = name;
+            first_face = next->next_face;
+        }
+    }
+    return add_part(import, &finder, material, first_face, obj->counts.faces);
+}
+
+bool lp_read_obj(lp_mesh_import *import, lp_bytes raw) {
     if (strlen(raw.data) != raw.size) {
         return LP_FAIL(import->error, "holds zero bytes, so it is binary or UTF-16; save it as UTF-8 text");
     }
-    /* No line grows to more than twice its length. */
-    *tidy = (lp_bytes){LP_NEW(&import->input, char, 2 * raw.size + 64, import->error), 0};
-    if (!tidy->data) {
+    import->colors_are_srgb = true;
+    lp_obj obj = {.text = lp_without_byte_order_mark(raw), .keep_materials = import->keep_materials};
+    if (!lp_parse_obj(&import->scratch, &obj, import->error)) {
         return false;
     }
-    import->colors_are_srgb = true;
-    lp_append_text(tidy, "usemtl (null)\n"); /* or faces before the first usemtl would take its material */
-    obj_tidier obj = {.import = import, .tidy = tidy};
-    for (lp_span rest = lp_without_byte_order_mark(raw), line; take_statement(&obj, raw.data, &rest, &line);) {
-        if (!tidy_line(&obj, line)) {
-            return LP_FAIL_IN(import->error, "line %zu", obj.line_number);
-        }
-    }
-    if (obj.highest_vertex > obj.counts[POSITION]) {
-        return LP_FAIL(import->error, "line %zu: a face names vertex %ld, but there are %ld", obj.highest_line,
-                       obj.highest_vertex, obj.counts[POSITION]);
-    }
-    if (import->keep_materials && obj.colored_count > 0 && obj.colored_count < obj.counts[POSITION]) {
+    const size_t position_count = obj.counts.vectors[LP_OBJ_POSITION];
+    if (import->keep_materials && obj.colored_count > 0 && obj.colored_count < position_count) {
         return LP_FAIL(import->error,
-                       "only %ld of its %ld vertices have a colour; colour all or none, " LP_OR_SET_MATERIAL,
-                       obj.colored_count, obj.counts[POSITION]);
+                       "only %zu of its %zu vertices have a colour; colour all or none, " LP_OR_SET_MATERIAL,
+                       obj.colored_count, position_count);
     }
-    return obj.has_faces || LP_FAIL(import->error, LP_NO_FACES);
+    return add_parts(import, &obj);
 }

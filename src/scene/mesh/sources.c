@@ -152,14 +152,14 @@ static void listen_to_assimp(const char *message, char *context) {
     }
 }
 
-bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension, lp_bytes tidy) {
+bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension) {
     static const char *const unwanted[] = {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
                                            AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
     for (size_t i = 0; i < LP_COUNT_OF(unwanted); i++) {
         aiSetImportPropertyInteger(settings, unwanted[i], 0);
     }
-    file_server server = {.import = import, .mesh = tidy};
+    file_server server = {.import = import, .mesh = import->for_assimp};
     snprintf(server.mesh_name, sizeof server.mesh_name, "the mesh%s", extension);
     struct aiFileIO system = {open_for_assimp, close_for_assimp, (char *)&server};
     const struct aiLogStream listener = {listen_to_assimp, (char *)&server};

@@ -1,4 +1,4 @@
-/* Small steps in reading and rewriting mesh files. */
+/* Small steps in reading mesh files. */
 #pragma once
 
 #include <endian.h>
@@ -16,41 +16,66 @@ static inline lp_span lp_without_byte_order_mark(lp_bytes bytes) {
     return (lp_span){bytes.data + (strncmp(bytes.data, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0), bytes.data + bytes.size};
 }
 
+/* Spaces, tabs and all other control characters. */
+static inline bool lp_is_blank(char letter) {
+    return (unsigned char)letter <= ' ';
+}
+
+/* False if nothing else is left. */
+static inline bool lp_skip_blanks(lp_span *rest) {
+    while (rest->start < rest->end && lp_is_blank(*rest->start)) {
+        rest->start++;
+    }
+    return rest->start < rest->end;
+}
+
 static inline bool lp_take_token(lp_span *rest, lp_span *token) {
-    return lp_take_word(rest, " \t", token);
+    lp_skip_blanks(rest);
+    const char *end = rest->start;
+    while (end < rest->end && !lp_is_blank(*end)) {
+        end++;
+    }
+    *token = (lp_span){rest->start, end};
+    rest->start = end;
+    return token->start < end;
 }
 
 /* In any letter case. */
 static inline bool lp_is_keyword(lp_span word, const char *keyword) {
-    return lp_length_of(word) == strlen(keyword) && strncasecmp(word.start, keyword, lp_length_of(word)) == 0;
+    const size_t length = strlen(keyword);
+    return lp_length_of(word) == length &&
+           (memcmp(word.start, keyword, length) == 0 ||
+            ((*word.start | ' ') == (*keyword | ' ') && strncasecmp(word.start, keyword, length) == 0));
+}
+
+/* Counts from 1. */
+static inline size_t lp_line_number(lp_span text, const char *place) {
+    size_t number = 0;
+    for (lp_span line; text.start <= place && lp_take_line(&text, &line);) {
+        number++;
+    }
+    return number;
 }
 
 /* Up to a # that starts a word. */
 static inline lp_span lp_without_comment(lp_span line) {
     for (const char *at = line.start; (at = memchr(at, '#', (size_t)(line.end - at))); at++) {
-        if (at == line.start || at[-1] == ' ' || at[-1] == '\t') {
+        if (at == line.start || lp_is_blank(at[-1])) {
             return (lp_span){line.start, at};
         }
     }
     return line;
 }
 
-/* The caller has made room. */
-static inline void lp_append(lp_bytes *bytes, lp_span span) {
-    memcpy(bytes->data + bytes->size, span.start, lp_length_of(span));
-    bytes->size += lp_length_of(span);
-}
-
-static inline void lp_append_text(lp_bytes *bytes, const char *text) {
-    lp_append(bytes, (lp_span){text, text + strlen(text)});
-}
-
 /* Exporters that follow their user's locale write decimal commas. */
 static inline bool lp_parse_mesh_number(lp_span word, double *number) {
+    if (lp_parse_number(word, number)) {
+        return true;
+    }
     const char *comma = memchr(word.start, ',', lp_length_of(word));
     char digits[64];
     if (!comma || lp_length_of(word) > sizeof digits) {
-        return lp_parse_number(word, number);
+        return false;
     }
     memcpy(digits, word.start, lp_length_of(word));
     digits[comma - word.start] = '.';
