@@ -1,5 +1,4 @@
 /* lightproof compare */
-#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -38,8 +37,8 @@ typedef struct comparison {
 static bool name_files(lp_arena *arena, comparison *job, lp_error *error) {
     const char *folder = job->arguments->outputs[0];
     if (job->arguments->output_count != 1 || !*folder) {
-        return LP_FAIL(error, "%s; add -o report once",
-                       job->arguments->output_count > 1 ? "too many folders" : "no output given");
+        return LP_FAIL(error, job->arguments->output_count > 1 ? "compare writes one folder; give -o once"
+                                                               : "no output given; add -o report");
     }
     for (int i = 0; i < FILE_COUNT; i++) {
         job->paths[i] =
@@ -74,7 +73,6 @@ static bool prepare(lp_arena *arena, comparison *job, lp_scene *scene, lp_error 
 
 static bool trace(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
-    omp_set_num_threads(job->settings.threads); /* for the metrics too */
     lp_progress progress;
     const lp_control control = lp_begin_work(&progress, job->settings.time_limit, job->arguments->quiet);
     const bool is_done =

@@ -1,4 +1,5 @@
 #include <errno.h>
+#include <omp.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -43,6 +44,9 @@ static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_
         lp_print_help(COMMANDS[index]);
         return LP_EXIT_DONE;
     }
+    if (arguments.threads > 0) {
+        omp_set_num_threads((int)arguments.threads); /* for reading, writing and metrics too */
+    }
     arguments.words = typed;
     lp_scene scene = {0};
     const lp_exit_status status = COMMANDS[index]->run(&arguments, &scene, arena, error);
@@ -54,6 +58,10 @@ int main(int count, char *words[]) {
     if (count < 2) {
         print_overview(stderr);
         return LP_EXIT_BAD_INPUT;
+    }
+    if (count > 2 && strcmp(words[1], "help") == 0) {
+        words[1] = words[2];
+        words[2] = "--help";
     }
     lp_handle_interrupts();
     lp_error error = {.warn = print_warning};

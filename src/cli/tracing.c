@@ -4,12 +4,25 @@
 #include <stdio.h>
 
 #include "backend/saturn.h"
+#include "image/read.h"
+#include "scene/mesh/file.h"
 
 static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL, [LP_BACKEND_SATURN] = &lp_saturn_backend};
 
+/* The reader's own complaint about such a file, that it is not text or not JSON, would point the wrong way. */
+static bool explain_wrong_kind(const char *path, lp_error *error) {
+    if (lp_is_mesh_file(path)) {
+        return LP_FAIL(error,
+                       "%s: this is a mesh; give a scene with lights and the shape {\"type\": \"mesh\", \"file\": ...}",
+                       path);
+    }
+    return strcasecmp(lp_path_extension(path), ".rad") != 0 && lp_is_image_file(path) &&
+           LP_FAIL(error, "%s: this is a picture, not a scene", path);
+}
+
 bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
     if (!lp_load_scene(arguments->files[0], scene, error)) {
-        return false;
+        return explain_wrong_kind(arguments->files[0], error);
     }
     if (arguments->width) {
         scene->image.width = arguments->width;

@@ -103,6 +103,8 @@ class RenderTest(ProgramTest):
             ("no scene", ("render",)),
             ("no output", ("render", "floor.json")),
             ("absent.json", ("render", "absent.json", "-o", "a.png")),
+            ("chair.glb: this is a mesh", ("render", "chair.glb", "-o", "a.png")),
+            ("b.png: this is a picture", ("render", "b.png", "-o", "a.png")),
             ("did you mean --samples", (*render, "--smaples", 4)),
             ("--samples: must be a whole number", (*render, "--samples", 0)),
             ("--bounces: must be a whole number", (*render, "--bounces", 1.5)),
@@ -121,6 +123,7 @@ class RenderTest(ProgramTest):
         self.assertIn("render", commands)
         for command in commands:
             self.assertRegex(self.run_program(command, "--help").stdout, rf"examples:\n.*lightproof {command} ")
+            self.assertIn(f"usage: lightproof {command} ", self.run_program("help", command).stdout)
 
     def test_the_scenes_in_the_manual_render_in_a_new_folder(self):
         for page in ("README.md", "docs/scene.md"):
