@@ -94,7 +94,7 @@ static bool read_face(const lp_obj *obj, obj_piece *piece, lp_span line) {
 static size_t count_tokens(lp_span line) {
     size_t count = 0;
     for (size_t i = 1; i < lp_length_of(line); i++) {
-        count += lp_is_blank(line.start[i - 1]) & !lp_is_blank(line.start[i]);
+        count += lp_is_blank(line.start[i - 1]) > lp_is_blank(line.start[i]);
     }
     return count;
 }
