@@ -73,6 +73,7 @@ typedef struct sp_light {
     bool has_size;       /* it needs a random pair */
     bool casts_shadows;
     bool is_visible; /* to camera rays; only with a size */
+    bool is_glow;    /* a sky, or one of Radiance's glows: no lobe reflects it */
     union {
         sp_sun sun;
         sp_sky sky;

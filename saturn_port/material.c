@@ -4,10 +4,11 @@
 
 sp_reflector sp_prepare_reflector(const sp_material *material, sp_direction normal, sp_pair uv, sp_direction up) {
     sp_reflector reflector = {material, sp_filter(material->color, sp_read_texture(material->texture, uv)), normal,
-                              normal};
-    if (material->gate == SP_GATE_HORIZONTAL || material->gate == SP_GATE_VERTICAL) {
+                              normal, normal};
+    if (material->gate == SP_GATE_HORIZONTAL || material->gate == SP_GATE_VERTICAL || material->lobe) {
         const sp_frame frame = sp_upright_frame(normal, up);
-        reflector.across = material->gate == SP_GATE_HORIZONTAL ? frame.x : frame.y;
+        reflector.across = material->gate == SP_GATE_VERTICAL ? frame.y : frame.x;
+        reflector.climb = frame.y;
     }
     return reflector;
 }

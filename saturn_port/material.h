@@ -1,7 +1,7 @@
-/* How surfaces reflect: as Lambert's does, or only the light that arrives through a gate about the normal. */
+/* How surfaces reflect: as Lambert's does, only through a gate about the normal, or by a table. */
 #pragma once
 
-#include "texture.h"
+#include "lobe.h"
 
 typedef enum sp_gate {
     SP_GATE_NONE, /* diffuse */
@@ -16,6 +16,7 @@ typedef struct sp_material {
     sp_gate gate;
     sp_unit cosine, sine; /* of the gate's half-angle */
     bool is_flat;         /* it returns all that passes the gate, whatever the angle */
+    const sp_lobe *lobe;  /* or null. As in Radiance, it reflects light sources but no glow */
 } sp_material;
 
 /* A material at one point. */
@@ -23,7 +24,8 @@ typedef struct sp_reflector {
     const sp_material *material; /* null for a sensor, which reads illuminance */
     sp_rgb color;
     sp_direction normal;
-    sp_direction across; /* the axis along which a wedge is narrow */
+    sp_direction across; /* the axis along which a wedge is narrow; for a lobe, the upright frame's x */
+    sp_direction climb;  /* and its y */
 } sp_reflector;
 
 sp_reflector sp_prepare_reflector(const sp_material *material, sp_direction normal, sp_pair uv, sp_direction up);

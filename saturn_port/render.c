@@ -37,6 +37,21 @@ static bool is_shadowed(const sp_scene *scene, const site *here, const sp_light 
     return sp_is_blocked(&scene->geometry, &here->foothold, path, light->clearance);
 }
 
+/* Adds the lobe's light to what is left of the diffuse part. */
+static sp_rgb_amount add_lobe(const sp_reflector *reflector, const sp_arrival *arrival, sp_rgb_amount diffuse,
+                              sp_overflows *overflows) {
+    const sp_lobe *lobe = reflector->material->lobe;
+    const sp_frame frame = {reflector->across, reflector->climb, reflector->normal};
+    const sp_rgb color = sp_filter(arrival->color, sp_read_lobe(lobe, sp_into_frame(&frame, arrival->path.direction)));
+    sp_rgb_amount sum = sp_tint(sp_amplify(arrival->amount, lobe->bits, overflows), color);
+    const sp_unit share = lobe->diffuse_share;
+    sp_accumulate(&sum,
+                  (sp_rgb_amount){sp_scale_wide(diffuse.r, share), sp_scale_wide(diffuse.g, share),
+                                  sp_scale_wide(diffuse.b, share)},
+                  overflows);
+    return sum;
+}
+
 static sp_share take_share(const sp_scene *scene, const site *here, const sp_light *light, sp_pair random,
                            sp_overflows *overflows) {
     const sp_receiver receiver = {here->foothold.position, here->reflector.normal};
@@ -46,8 +61,11 @@ static sp_share take_share(const sp_scene *scene, const site *here, const sp_lig
         return (sp_share){DARK, false};
     }
     const sp_unit reflected = sp_reflect(&here->reflector, arrival.path.direction, light->type == SP_JO_POINT);
-    const sp_rgb_amount given =
+    sp_rgb_amount given =
         sp_tint(sp_scale_wide(arrival.amount, reflected), sp_filter(arrival.color, here->reflector.color));
+    if (reflected > 0 && here->reflector.material && here->reflector.material->lobe && !light->is_glow) {
+        given = add_lobe(&here->reflector, &arrival, given, overflows);
+    }
     const bool is_blocked =
         light->casts_shadows && !sp_is_dark(given) && is_shadowed(scene, here, light, &arrival.path);
     return (sp_share){is_blocked ? DARK : given, is_blocked};
@@ -88,7 +106,7 @@ static bool show_lights(const sp_scene *scene, const sp_ray *ray, sp_fixed reach
 }
 
 static sp_reflector sensor_facing(sp_direction normal) {
-    return (sp_reflector){NULL, SP_WHITE, normal, normal};
+    return (sp_reflector){NULL, SP_WHITE, normal, normal, normal};
 }
 
 static void follow_ray(const sp_scene *scene, const sp_ray *ray, sp_sequence sequence, sp_sample *sample) {

@@ -4,7 +4,7 @@
 
 #include <omp.h>
 
-#include "base/lane_math.h"
+#include "base/lane_exp.h"
 
 /* The axes of YCxCz without their factors and offset, which a blur does not change. */
 typedef enum plane {
@@ -86,17 +86,7 @@ LP_INLINE lp_floats load(const float *from) {
 
 /* Within 1e-6 of itself, for a base that is not negative and an exponent of 0 to 1. It is 0 below 1e-30. */
 LP_INLINE lp_floats power(lp_floats base, lp_floats exponent) {
-    const lp_ints octave = ((lp_ints)base - 0x3F3504F3) >> 23; /* leaves a mantissa about 1 */
-    const lp_floats mantissa = (lp_floats)((lp_bits)base - ((lp_bits)octave << 23));
-    const lp_floats s = (mantissa - 1) / (mantissa + 1);
-    const lp_floats s2 = s * s;
-    const lp_floats logarithm = s * (2.88539008F + s2 * (0.96179669F + s2 * (0.57707802F + s2 * 0.41219858F)));
-    const lp_floats octaves = exponent * (lp_to_floats(octave) + logarithm);
-    const lp_ints whole = lp_truncate(octaves + 127.5F);
-    const lp_floats x = (octaves - lp_to_floats(whole - 127)) * 0.69314718F;
-    const lp_floats x2 = x * x;
-    const lp_floats series = 1 + x + x2 * (0.5F + x * (1 / 6.F) + x2 * (1 / 24.F + x * (1 / 120.F) + x2 * (1 / 720.F)));
-    return lp_keep(base > 1e-30F, series * (lp_floats)((lp_bits)whole << 23));
+    return lp_keep(base > 1e-30F, lp_exp2(exponent * lp_log2(base)));
 }
 
 LP_INLINE lp_floats compress_for_lab(lp_floats share) {

@@ -78,6 +78,12 @@ static bool convert_spheres(lp_saturn_model *model, lp_error *error) {
     for (const lp_shape *shape = scene->shapes; spheres && shape < scene->shapes + scene->shape_count; shape++) {
         const lp_transform *place = &shape->scene_from_shape;
         const lp_material *material = &scene->materials[shape->material];
+        if (shape->type == LP_SHAPE_CONE) {
+            return LP_FAIL(error,
+                           "the shape at [%g, %g, %g] is a cone, a cylinder or a ring, and the saturn back end has "
+                           "only polygons and spheres",
+                           place->translation.x, place->translation.y, place->translation.z);
+        }
         if (shape->type != LP_SHAPE_SPHERE) {
             continue;
         }

@@ -96,7 +96,8 @@ static void convert_sun(const light_job *job, sp_light *held, true_light *amount
 
 static void convert_sky(const light_job *job, sp_light *held, true_light *amounts) {
     held->type = SP_SKY;
-    held->sky = (sp_sky){job->model->scene.up, lp_saturn_unit(job->light->sky.overcast ? 1 / 3.0 : 1)};
+    held->sky =
+        (sp_sky){lp_saturn_direction(job->light->sky.zenith), lp_saturn_unit(job->light->sky.overcast ? 1 / 3.0 : 1)};
     amounts->luminance = job->light->sky.luminance * lp_brightest(job->light->tint);
     amounts->peak = amounts->luminance * SKY_WEIGHT;
 }
@@ -163,6 +164,11 @@ static sp_fixed find_clearance(const light_job *job) {
 }
 
 static bool convert_light(light_job *job, sp_light *held, true_light *amounts) {
+    const lp_radiance_material *radiance = job->light->radiance;
+    if (radiance && !lp_check_saturn_source(job->model->world->scene, job->light, job->error)) {
+        return false;
+    }
+    held->is_glow = radiance ? radiance->type == LP_GLOW : job->light->type == LP_SKY;
     amounts->color = find_color(job->light);
     held->color = lp_saturn_color(amounts->color);
     held->clearance = find_clearance(job);
@@ -234,7 +240,7 @@ bool lp_convert_saturn_lights(lp_saturn_model *model, lp_error *error) {
             }
         }
     }
-    model->steps_per_lux = choose_exposure(lights, amounts, count);
+    model->steps_per_lux = ldexp(choose_exposure(lights, amounts, count), -model->lobe_bits);
     for (size_t i = 0; i < count; i++) {
         model->lights[i].held_gain = expose(&amounts[i], model->steps_per_lux, &lights[i]);
     }

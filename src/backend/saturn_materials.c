@@ -37,10 +37,11 @@ static bool check_material(const lp_material *material, lp_error *error) {
                        "it one of those",
                        material->name);
     case LP_EMISSIVE:
-        return LP_FAIL(error,
-                       "material \"%s\" is emissive, and the saturn back end takes no light from shapes; use a rect "
-                       "light, or an omni with a radius",
-                       material->name);
+        return LP_FAIL(error, "material \"%s\" is emissive, and the saturn back end takes no light from shapes; use %s",
+                       material->name,
+                       material->radiance ? "it only on spheres, rectangles and sources"
+                                          : "a rect light, or an omni with a radius");
+    case LP_RADIANCE:
     case LP_DIFFUSE:
     case LP_CUTOFF:
         break;
@@ -62,7 +63,9 @@ static bool convert_material(lp_saturn_model *model, const lp_material *material
         held->sine = lp_saturn_unit(sin(material->cutoff.max_incidence));
         held->is_flat = material->cutoff.lobe == LP_LOBE_FLAT;
     }
-    return texture || !material->texture;
+    const size_t index = (size_t)(material - model->world->scene->materials);
+    return (texture || !material->texture) &&
+           (material->type != LP_RADIANCE || lp_convert_saturn_lobe(model, index, held, error));
 }
 
 /* A material that no shape uses is left black. */

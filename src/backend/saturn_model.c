@@ -5,10 +5,6 @@ enum {
     EXTENT_EXPONENT = 28 /* the scene is from 2^28 to 2^29 steps across: at most half of the world, each way */
 };
 
-static double picture_aspect(const lp_scene *scene) {
-    return (double)scene->image.width / scene->image.height;
-}
-
 static lp_bounds around(lp_vec3 center, double radius) {
     return lp_bounds_around(center, (lp_vec3){radius, radius, radius});
 }
@@ -16,7 +12,7 @@ static lp_bounds around(lp_vec3 center, double radius) {
 static lp_bounds find_bounds(const lp_scene *scene, const lp_camera *camera) {
     const bool is_orthographic = camera->projection == LP_ORTHOGRAPHIC;
     lp_bounds bounds =
-        around(camera->position, is_orthographic ? camera->height / 2 * hypot(1, picture_aspect(scene)) : 0);
+        around(camera->position, is_orthographic ? hypot(camera->height, lp_view_width(scene, camera)) / 2 : 0);
     for (size_t i = 0; i < scene->shape_count; i++) {
         bounds = lp_bounds_join(bounds, lp_shape_bounds(&scene->shapes[i]));
     }
@@ -49,8 +45,8 @@ static void choose_scale(lp_saturn_model *model, const lp_camera *camera, double
 static sp_camera convert_camera(const lp_saturn_model *model, const lp_camera *camera) {
     const lp_scene *scene = model->world->scene;
     const bool is_orthographic = camera->projection == LP_ORTHOGRAPHIC;
-    const double half_height = is_orthographic ? camera->height / 2 : tan(camera->field_of_view / 2);
-    const double half_width = half_height * picture_aspect(scene);
+    const double half_height = lp_view_height(camera) / 2;
+    const double half_width = lp_view_width(scene, camera) / 2;
     const double steps = is_orthographic ? model->steps_per_metre : SP_ONE / hypot(1, hypot(half_width, half_height));
     return (sp_camera){.width = scene->image.width,
                        .height = scene->image.height,
@@ -60,6 +56,14 @@ static sp_camera convert_camera(const lp_saturn_model *model, const lp_camera *c
                        .forward = lp_saturn_vector(camera->frame.z, is_orthographic ? -SP_ONE : -steps),
                        .right = lp_saturn_vector(camera->frame.x, half_width * steps),
                        .down = lp_saturn_vector(camera->frame.y, -half_height * steps)};
+}
+
+static bool check_camera(const lp_camera *camera, lp_error *error) {
+    const bool is_altered =
+        camera->shift[0] != 0 || camera->shift[1] != 0 || camera->near_clip > 0 || camera->far_clip > 0;
+    return (!is_altered && (camera->projection == LP_PERSPECTIVE || camera->projection == LP_ORTHOGRAPHIC)) ||
+           LP_FAIL(error, "the camera is %s, and the saturn back end has only plain perspective and orthographic ones",
+                   is_altered ? "shifted or clipped" : "a fisheye");
 }
 
 bool lp_make_saturn_model(lp_world *world, double coarseness, lp_saturn_model *model, lp_error *error) {
@@ -73,6 +77,6 @@ bool lp_make_saturn_model(lp_world *world, double coarseness, lp_saturn_model *m
                   .shows_illuminance = world->settings.quantity == LP_ILLUMINANCE}};
     choose_scale(model, &camera, coarseness);
     model->scene.camera = convert_camera(model, &camera);
-    return model->textures && lp_convert_saturn_materials(model, error) && lp_convert_saturn_geometry(model, error) &&
-           lp_convert_saturn_lights(model, error);
+    return model->textures && check_camera(&camera, error) && lp_convert_saturn_materials(model, error) &&
+           lp_convert_saturn_geometry(model, error) && lp_convert_saturn_lights(model, error);
 }

@@ -29,6 +29,7 @@ typedef struct lp_saturn_model {
     double steps_per_metre;
     double extent;           /* steps across all that the scene holds */
     double steps_per_lux;    /* of an sp_amount */
+    int lobe_bits;           /* the most by which any lobe amplifies */
     lp_saturn_light *lights; /* in the port's order */
     size_t texture_count;
     lp_saturn_texture *textures;
@@ -72,6 +73,14 @@ bool lp_convert_saturn_materials(lp_saturn_model *model, lp_error *error);
 
 /* Converts each image once; null without memory. */
 const lp_saturn_texture *lp_convert_saturn_texture(lp_saturn_model *model, const lp_image *image, lp_error *error);
+
+/* saturn_radiance.c. Both fail, with the reason, for what the port cannot hold. */
+
+/* For a material of the LP_RADIANCE type, by its index. */
+bool lp_convert_saturn_lobe(lp_saturn_model *model, size_t index, sp_material *held, lp_error *error);
+
+/* For a light from a Radiance file. */
+bool lp_check_saturn_source(const lp_scene *scene, const lp_light *light, lp_error *error);
 
 /* saturn_geometry.c, saturn_lights.c and saturn_rounding.c */
 

@@ -76,7 +76,8 @@ static bool trace(lp_arena *arena, comparison *job, lp_error *error) {
     lp_progress progress;
     const lp_control control = lp_begin_work(&progress, job->settings.time_limit, job->arguments->quiet);
     const bool is_done =
-        lp_attribute_errors(arena, report->scene, &job->settings, &control, &report->attribution, error);
+        lp_attribute_errors(arena, report->scene, &job->settings, &control, &report->attribution, error) &&
+        lp_cal_report_faults(report->scene->functions, error);
     job->seconds = lp_end_work(&progress);
     return is_done || LP_FAIL_IN(error, "%s", report->scene->files[0]);
 }

@@ -58,6 +58,8 @@ static const option_entry OPTIONS[] = {
     {"map", 0, LP_JUDGING_OPTIONS, "NAME", "what the heat map shows: error (default) or flip", WORD, AT(heat_map),
      ONE_OF(HEAT_MAP_NAMES)},
     {"size", 0, LP_PICTURE_OPTIONS, "WxH", "pixels, in place of the scene's", SIZE, AT(width)},
+    {"view-file", 0, LP_PICTURE_OPTIONS, "FILE", "a Radiance view, in place of the scene's camera", PATH,
+     AT(view_file)},
     {"white", 0, LP_PICTURE_OPTIONS | LP_DIFF_OPTIONS, "V", "the value that stands for full white", NUMBER, AT(white),
      1e-30, 1e30},
     {"false-color", 0, LP_PICTURE_OPTIONS, "", "draw PNGs in false colour, with a scale", FLAG, AT(false_color)},

@@ -6,6 +6,7 @@
 #include "backend/saturn.h"
 #include "image/read.h"
 #include "scene/mesh/file.h"
+#include "scene/radiance/view.h"
 
 static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL, [LP_BACKEND_SATURN] = &lp_saturn_backend};
 
@@ -31,7 +32,7 @@ bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *err
     if (arguments->white > 0) {
         scene->image.white = arguments->white;
     }
-    return true;
+    return !arguments->view_file || lp_read_view_file(arguments->view_file, scene, error);
 }
 
 bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp_error *error) {

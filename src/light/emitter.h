@@ -53,8 +53,9 @@ typedef struct lp_emitter {
     const lp_light_model *model;
     const void *state; /* the model's own */
     lp_emitter_extent extent;
-    size_t number;   /* among the scene's lights; their count for an emissive shape */
-    float clearance; /* how far short of the light, along its normal, shadow rays stop */
+    const lp_radiance_material *radiance; /* or null */
+    size_t number;                        /* among the scene's lights; their count for an emissive shape */
+    float clearance;                      /* how far short of the light, along its normal, shadow rays stop */
     bool shadows, visible;
     bool is_surface; /* an emissive shape: sampled by area, which alone is poor close by */
 } lp_emitter;
@@ -86,6 +87,8 @@ bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, 
                                   lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_emissive_triangle);
 bool lp_prepare_emissive_ellipsoid(lp_light_workshop *workshop, size_t ellipsoid, const struct lp_reflector *material,
                                    lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_emissive_ellipsoid);
+bool lp_prepare_emissive_round(lp_light_workshop *workshop, size_t index, const struct lp_reflector *material,
+                               lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_emissive_round);
 
 /* Keeps a copy of a model's state for the emitter. */
 static inline bool lp_keep_state(lp_light_workshop *workshop, const void *state, size_t size, lp_emitter *emitter) {

@@ -26,27 +26,31 @@ static bool is_emissive_triangle(const lp_scene *scene, const lp_geometry *geome
     return lp_vec3_length(lp_triangle_normal(corners)) > 0;
 }
 
+static lp_emitter *add_surface(const lp_scene *scene, const lp_reflector *material, lp_light_set *set) {
+    set->emitters[set->count] = (lp_emitter){
+        .radiance = material->material->radiance, .number = scene->light_count, .shadows = true, .is_surface = true};
+    return &set->emitters[set->count++];
+}
+
 static bool add_emissive_shapes(lp_light_workshop *workshop, const lp_scene *scene, const lp_reflector materials[],
                                 lp_light_set *set) {
     const lp_geometry *geometry = workshop->geometry;
-    const size_t first = set->count;
     for (size_t i = 0; i < geometry->triangle_count; i++) {
+        const lp_reflector *material = &materials[geometry->triangles[i].material];
         if (is_emissive_triangle(scene, geometry, i) &&
-            !lp_prepare_emissive_triangle(workshop, i, &materials[geometry->triangles[i].material],
-                                          &set->emitters[set->count++])) {
+            !lp_prepare_emissive_triangle(workshop, i, material, add_surface(scene, material, set))) {
             return false;
         }
     }
     for (size_t i = 0; i < geometry->curved_count; i++) {
-        const lp_reflector *material = &materials[geometry->curved_shapes[i].material];
+        const lp_curved_shape *shape = &geometry->curved_shapes[i];
+        const lp_reflector *material = &materials[shape->material];
+        const bool is_ellipsoid = shape->type == LP_SHAPE_SPHERE && !shape->is_inside_out;
         if (material->material->type == LP_EMISSIVE &&
-            !lp_prepare_emissive_ellipsoid(workshop, i, material, &set->emitters[set->count++])) {
+            !(is_ellipsoid ? lp_prepare_emissive_ellipsoid
+                           : lp_prepare_emissive_round)(workshop, i, material, add_surface(scene, material, set))) {
             return false;
         }
-    }
-    for (size_t i = first; i < set->count; i++) {
-        set->emitters[i].shadows = set->emitters[i].is_surface = true;
-        set->emitters[i].number = scene->light_count;
     }
     return true;
 }
@@ -97,8 +101,10 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
     for (const lp_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         lp_light_set *set = &lighting->sets[LIGHT_TYPES[light->type].kind];
         lp_emitter *emitter = &set->emitters[set->count++];
-        *emitter = (lp_emitter){
-            .number = (size_t)(light - scene->lights), .shadows = light->shadows, .visible = light->visible};
+        *emitter = (lp_emitter){.radiance = light->radiance,
+                                .number = (size_t)(light - scene->lights),
+                                .shadows = light->shadows,
+                                .visible = light->visible};
         if (!LIGHT_TYPES[light->type].prepare(&workshop, light, emitter)) {
             return false;
         }

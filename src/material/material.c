@@ -15,6 +15,9 @@ lp_reflector lp_prepare_material(const lp_material *material, lp_vec3 up) {
     case LP_CUTOFF:
         lp_prepare_cutoff(&reflector, up);
         break;
+    case LP_RADIANCE:
+        lp_prepare_radiance(&reflector);
+        break;
     case LP_EMISSIVE:
         reflector.is_black = true;
         break;

@@ -3,6 +3,7 @@
 
 #include "base/sequence.h"
 #include "render/world.h"
+#include "trace/surface.h"
 
 enum {
     LP_BATCH_SIZE = 512,
@@ -15,7 +16,9 @@ typedef enum lp_dimension {
     LP_DRAW_SURVIVAL,
     LP_DRAW_LIGHT_CHOICE,
     LP_DRAW_LIGHT_POINT, /* and on from here, one for each light sample */
-    LP_DIMENSIONS_PER_SURFACE = 1 << 16
+    LP_DIMENSIONS_PER_SURFACE = 1 << 16,
+    LP_DRAW_SIDE_AND_MIRROR = LP_DIMENSIONS_PER_SURFACE - 1,
+    LP_DRAW_PASSING = LP_DIMENSIONS_PER_SURFACE - 2 /* and down from here, one for each clear surface */
 } lp_dimension;
 
 /* What a path carries from one surface to the next. Every field is a row of 32-bit lanes, for compacting. */
@@ -39,7 +42,7 @@ typedef struct lp_vertex_lanes {
         lp_mask is_aimed; /* at a glint */
         lp_vec3_lanes direction;
         lp_rgb_lanes weight; /* the share reflected over the density; 0 where nothing was drawn */
-        lp_floats density;   /* the material's own */
+        lp_floats density;   /* the material's own; infinite for a mirror ray */
     } scatter;
 } lp_vertex_lanes;
 
@@ -67,7 +70,9 @@ typedef struct lp_batch {
     lp_shadow_queue shadows;
     lp_rgb_lanes totals[LP_BATCH_PACKETS]; /* the results, by slot */
     lp_rgb_lanes bounced[LP_BATCH_PACKETS];
-    int lit_depths[LP_BATCH_SIZE]; /* by slot: where a bounce last found light that mattered */
+    int lit_depths[LP_BATCH_SIZE];                /* by slot: where a bounce last found light that mattered */
+    lp_radiance_lanes radiance[LP_BATCH_PACKETS]; /* these two only where the world's plan uses Radiance's rules */
+    lp_path_history histories[LP_BATCH_SIZE];     /* by slot */
 } lp_batch;
 
 /* Both follow the first `count` paths, whose sequences, origins and unit directions the caller has set, to their ends,
@@ -81,6 +86,13 @@ void lp_gather_direct_light(lp_batch *batch) LP_PER_LEVEL(lp_gather_direct_light
 
 /* Adds the lights that a packet of camera rays meets, and returns the lanes that one of them stops. */
 lp_mask lp_show_lights(lp_batch *batch, int packet, lp_mask is_active) LP_PER_LEVEL(lp_show_lights);
+
+/* To the first light or surface that each of those rays meets. */
+lp_floats lp_distance_seen(const lp_batch *batch, int packet, lp_mask is_active) LP_PER_LEVEL(lp_distance_seen);
+
+/* Adds an emissive shape that camera rays have met in `lanes`. `color` is its material's, with any texture. */
+void lp_show_emissive_shape(lp_batch *batch, int packet, const lp_material *material, const lp_surface_lanes *surface,
+                            lp_rgb_lanes color, lp_mask lanes) LP_PER_LEVEL(lp_show_emissive_shape);
 
 /* These two fill in the batch's detail. */
 void lp_note_sights(const lp_batch *batch, int packet, lp_mask is_stopped) LP_PER_LEVEL(lp_note_sights);
@@ -98,6 +110,31 @@ LP_INLINE void lp_start_camera_paths(const lp_world *world, lp_ints column, lp_i
                                      ? lp_draw_pair(paths->sequence, 0)
                                      : (lp_vec2_lanes){lp_spread(0.5F), lp_spread(0.5F)};
     lp_shoot_rays(&world->lens, column, row, within, &paths->origin, &paths->direction);
+}
+
+LP_INLINE lp_mask lp_lanes_in_use(const lp_batch *batch, int packet) {
+    return packet * LP_LANE_COUNT + lp_lane_numbers() < batch->path_count;
+}
+
+LP_INLINE lp_mask lp_is_mirrored(const lp_vertex_lanes *vertex) {
+    return vertex->scatter.density == INFINITY;
+}
+
+/* A two-sided light counts from behind as it would from the front. */
+LP_INLINE lp_vec3_lanes lp_fold_to_front(lp_vec3_lanes to_light, lp_vec3_lanes normal) {
+    return lp_add_scaled(to_light, normal, 2 * lp_positive(-lp_dot(to_light, normal)));
+}
+
+/* Copies some lanes of a struct whose every field is a row of 32-bit lanes. */
+LP_INLINE void lp_merge_rows(lp_mask lanes, const void *part, void *whole, size_t size) {
+    for (size_t row = 0; row < size; row += sizeof(lp_ints)) {
+        lp_ints from;
+        lp_ints to;
+        memcpy(&from, (const char *)part + row, sizeof from);
+        memcpy(&to, (const char *)whole + row, sizeof to);
+        to = lp_select_ints(lanes, from, to);
+        memcpy((char *)whole + row, &to, sizeof to);
+    }
 }
 
 LP_INLINE lp_vec2_lanes lp_draw_at(const lp_batch *batch, int packet, uint32_t dimension) {

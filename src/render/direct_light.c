@@ -3,7 +3,7 @@
  * Two strategies compete, weighted by Veach's power heuristic: a direction drawn from the light, and the one drawn from
  * the material. The second is left out where it cannot help: between a Lambertian surface and a light whose own
  * samples already have bounded weights. Lights are not in the geometry, so both end in a shadow ray. */
-#include "render/batch.h"
+#include "render/radiance.h"
 
 enum {
     FIRST_EVERY_LIGHT_LIMIT = 32, /* a set that is larger is sampled through its tree */
@@ -33,6 +33,9 @@ static void resolve_shadows(lp_batch *batch) {
     lp_shadow_queue *queue = &batch->shadows;
     if (queue->count > 0) {
         lp_trace_shadows(&batch->world->tracer, queue->rays, queue->count, queue->coherence);
+        if (batch->world->radiance.has_clear_surfaces) {
+            lp_filter_shadows(batch);
+        }
     }
     for (int i = 0; i < queue->count; i++) {
         lp_rgb_lanes *gathered = &batch->gathered[queue->packets[i]];
@@ -94,7 +97,7 @@ LP_INLINE void sample_emitter(const light_pass *pass, const lp_emitter *emitter,
 }
 
 /* `frequency` is how many samples each lane's light gets on average. */
-LP_INLINE void shade(const light_pass *pass, int packet, lp_mask lanes, const light_sample *sample,
+LP_INLINE void shade(const light_pass *pass, int packet, lp_mask lanes, lp_ints lights, const light_sample *sample,
                      lp_floats frequency) {
     const lp_vertex_lanes *vertex = &pass->batch->vertices[packet];
     lanes &= lp_sum(sample->arrival.amount) > 0;
@@ -103,11 +106,14 @@ LP_INLINE void shade(const light_pass *pass, int packet, lp_mask lanes, const li
     }
     lp_vec3_lanes to_light = sample->arrival.direction;
     if (pass->set->kind == LP_TWO_SIDED_LIGHTS) {
-        const lp_floats behind = lp_positive(-lp_dot(to_light, vertex->shading.normal));
-        to_light = lp_add_scaled(to_light, vertex->shading.normal, 2 * behind);
+        to_light = lp_fold_to_front(to_light, vertex->shading.normal);
     }
     lp_reflection_lanes reflection;
     lp_reflect(pass->batch->world, vertex, lanes, &to_light, &reflection);
+    if (pass->batch->world->radiance.is_used) {
+        lp_reflect_by_radiance(pass->batch, &(lp_incoming){packet, lanes, pass->set, lights, &sample->arrival},
+                               &reflection);
+    }
     lp_floats weight = 1 / frequency;
     if (lp_any(sample->has_rival)) {
         const lp_floats share = power_heuristic(sample->arrival.density * frequency, reflection.density);
@@ -127,7 +133,8 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
             random = emitter->model->look ? lp_draw_at(batch, packet, dimension) : random;
             light_sample sample;
             sample_emitter(pass, emitter, vertex, &random, &sample);
-            shade(pass, packet, vertex->is_active, &sample, lp_spread(1));
+            shade(pass, packet, vertex->is_active, lp_spread_int((int32_t)(emitter - pass->set->emitters)), &sample,
+                  lp_spread(1));
         }
     }
 }
@@ -135,17 +142,6 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
 LP_INLINE lp_lobe_lanes lobe_at(const lp_vertex_lanes *vertex) {
     return (lp_lobe_lanes){lp_mirror(vertex->shading.to_viewer, vertex->shading.normal),
                            0.5F * vertex->lobe_angle * vertex->lobe_angle};
-}
-
-static void merge_sample(lp_mask lanes, const light_sample *part, light_sample *whole) {
-    for (size_t row = 0; row < sizeof *whole; row += sizeof(lp_ints)) {
-        lp_ints from;
-        lp_ints to;
-        memcpy(&from, (const char *)part + row, sizeof from);
-        memcpy(&to, (const char *)whole + row, sizeof to);
-        to = lp_select_ints(lanes, from, to);
-        memcpy((char *)whole + row, &to, sizeof to);
-    }
 }
 
 /* Each of a surface's samples chooses from its own stratum of the tree. */
@@ -169,9 +165,9 @@ static void sample_from_tree(light_pass *pass, int stratum) {
         for (int light; lp_take_group(choice.index, &remaining, &light, &group);) {
             light_sample part;
             sample_emitter(pass, &pass->set->emitters[light], vertex, &random, &part);
-            merge_sample(group, &part, &sample);
+            lp_merge_rows(group, &part, &sample, sizeof sample);
         }
-        shade(pass, packet, choice.chance > 0, &sample, choice.chance * (float)pass->tree_samples);
+        shade(pass, packet, choice.chance > 0, choice.index, &sample, choice.chance * (float)pass->tree_samples);
     }
 }
 
@@ -181,20 +177,25 @@ static void meet_light(void *context, int light, lp_mask lanes) {
     const lp_vertex_lanes *vertex = &pass->batch->vertices[pass->packet];
     light_sample sample = {.arrival.direction = vertex->scatter.direction};
     describe_emitter(pass, emitter, vertex, &sample);
-    lanes &= sample.has_rival & emitter->model->look(emitter->state, &vertex->position, &sample.arrival);
+    lanes &= (sample.has_rival | lp_is_mirrored(vertex)) &
+             emitter->model->look(emitter->state, &vertex->position, &sample.arrival);
     if (!lp_any(lanes)) {
         return;
     }
     const lp_receiver_lanes receiver = lp_receiver_at(vertex);
-    lp_floats density = emitter->model->density(emitter->state, &receiver, &sample.arrival);
+    lp_floats density = sample.arrival.density = emitter->model->density(emitter->state, &receiver, &sample.arrival);
     if (pass->tree_samples) {
         const lp_receiver_lanes in_tree = lp_receiver_in_tree(pass->set, receiver);
         const lp_lobe_lanes lobe = lobe_at(vertex);
         density *= lp_light_chance(&pass->set->tree, &in_tree, &lobe, lanes, light) * (float)pass->tree_samples;
     }
     const lp_floats weight = power_heuristic(vertex->scatter.density, density);
-    queue_shadows(pass, pass->packet, lanes, &sample,
-                  lp_scale(lp_multiply(vertex->scatter.weight, sample.arrival.amount), weight));
+    const lp_rgb_lanes reflected =
+        pass->batch->world->radiance.is_used
+            ? lp_weigh_by_radiance(
+                  pass->batch, &(lp_incoming){pass->packet, lanes, pass->set, lp_spread_int(light), &sample.arrival})
+            : vertex->scatter.weight;
+    queue_shadows(pass, pass->packet, lanes, &sample, lp_scale(lp_multiply(reflected, sample.arrival.amount), weight));
 }
 
 static void follow_material_samples(light_pass *pass) {
@@ -230,7 +231,7 @@ void lp_gather_direct_light(lp_batch *batch) {
         for (int i = 0; i < pass.tree_samples; i++) {
             sample_from_tree(&pass, i);
         }
-        if (pass.has_rivals && set->has_size) {
+        if ((pass.has_rivals || batch->world->radiance.has_mirrors) && set->has_size) {
             follow_material_samples(&pass);
         }
         resolve_shadows(batch);

@@ -1,4 +1,4 @@
-/* The cutoff material's flat lobe can give back more light than it gets. That is harmless unless the light returns. */
+/* A flat cutoff lobe, or a colour above 1, gives back more than it gets. That is harmless unless the light returns. */
 #include "render/world.h"
 
 static bool is_reflecting(const lp_world *world, size_t material) {
@@ -67,10 +67,11 @@ bool lp_check_gain(const lp_world *world, lp_error *error) {
         if (reflector->gain >= 1) {
             return is_all_in_one_plane(world) || is_lone_solid(world, &scene->shapes[i]) ||
                    LP_FAIL(error,
-                           "materials.%s: its flat lobe gives back up to %.3g times the light that it gets, and light "
+                           "%s%s%s gives back up to %.3g times the light that it gets, and light "
                            "can return to it, so unlimited bounces may have no finite answer; set render.bounces or "
                            "--bounces",
-                           reflector->material->name, reflector->gain);
+                           reflector->material->radiance ? "material " : "materials.", reflector->material->name,
+                           reflector->material->radiance ? ": its colour" : ": its flat lobe", reflector->gain);
         }
     }
     return true;

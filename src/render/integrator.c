@@ -1,6 +1,5 @@
 /* Follows paths from surface to surface, until they leave, run out of bounces or lose at Russian roulette. */
-#include "render/batch.h"
-#include "trace/surface.h"
+#include "render/radiance.h"
 
 enum {
     DARK_DEPTH = 256,     /* a path that finds no light for this long is probably shut in */
@@ -10,10 +9,6 @@ enum {
 static const float ROULETTE_THRESHOLD = 0.25F; /* of the throughput */
 static const float FIRST_ROULETTE_THRESHOLD =
     0.02F; /* the camera sees a dark surface's noise as well as a light one's */
-
-static lp_mask lanes_in_use(const lp_batch *batch, int packet) {
-    return packet * LP_LANE_COUNT + lp_lane_numbers() < batch->path_count;
-}
 
 static void set_path_count(lp_batch *batch, int count) {
     batch->path_count = count;
@@ -35,9 +30,7 @@ static void apply_materials(lp_batch *batch, int packet, const lp_surface_lanes 
         vertex->is_active &= ~(group & -reflector->is_black);
         /* Further along a path, emissive shapes count as lights instead. */
         if (reflector->material->type == LP_EMISSIVE && batch->depth == 0) {
-            const lp_floats luminance = lp_spread((float)reflector->material->emissive.luminance);
-            batch->gathered[packet] =
-                lp_add(batch->gathered[packet], lp_keep3(group & surface->is_front, lp_scale(color, luminance)));
+            lp_show_emissive_shape(batch, packet, reflector->material, surface, color, group);
         }
     }
 }
@@ -47,7 +40,7 @@ static void arrive(lp_batch *batch, int packet) {
     lp_vertex_lanes *vertex = &batch->vertices[packet];
     const bool is_sensing = batch->depth == 0 && world->settings.quantity == LP_ILLUMINANCE;
     const lp_mask is_stopped = batch->depth == 0 && !is_sensing
-                                   ? lp_show_lights(batch, packet, lanes_in_use(batch, packet))
+                                   ? lp_show_lights(batch, packet, lp_lanes_in_use(batch, packet))
                                    : lp_spread_int(0);
     vertex->is_active = (batch->hits[packet].kind != LP_NOTHING) & ~is_stopped;
     if (batch->detail) {
@@ -65,14 +58,43 @@ static void arrive(lp_batch *batch, int packet) {
     vertex->shading.normal = surface.normal;
     vertex->shading.to_viewer = lp_negate(batch->paths[packet].direction);
     apply_materials(batch, packet, &surface);
+    if (world->radiance.is_used) {
+        lp_enter_radiance_surfaces(batch, packet, &surface);
+    }
+}
+
+/* Camera rays that the lens does not have go on, but count for nothing. */
+static void blank_outside_rim(lp_batch *batch) {
+    for (lp_path_lanes *path = batch->paths; path < batch->paths + batch->packet_count; path++) {
+        const lp_mask is_ray = lp_length_squared(path->direction) > 0;
+        path->throughput = lp_keep3(is_ray, path->throughput);
+        path->direction = lp_select3(is_ray, path->direction, lp_spread3(batch->world->lens.forward));
+    }
+}
+
+static void blank_past_far_clip(lp_batch *batch) {
+    for (int packet = 0; packet < batch->packet_count; packet++) {
+        lp_path_lanes *path = &batch->paths[packet];
+        const lp_floats distance = batch->world->settings.quantity == LP_ILLUMINANCE
+                                       ? batch->hits[packet].ray.reach
+                                       : lp_distance_seen(batch, packet, lp_lanes_in_use(batch, packet));
+        const lp_mask is_clipped = lp_is_clipped(&batch->world->lens, &path->origin, &path->direction, distance);
+        path->throughput = lp_keep3(~is_clipped, path->throughput);
+    }
 }
 
 static void find_surfaces(lp_batch *batch) {
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_path_lanes *path = &batch->paths[packet];
-        lp_set_rays(&batch->hits[packet].ray, lanes_in_use(batch, packet), path->origin, path->direction, INFINITY);
+        lp_set_rays(&batch->hits[packet].ray, lp_lanes_in_use(batch, packet), path->origin, path->direction, INFINITY);
     }
     lp_find_hits(&batch->world->tracer, batch->hits, batch->packet_count, batch->depth ? LP_SCATTERED : LP_COHERENT);
+    if (batch->world->radiance.has_clear_surfaces) {
+        lp_pass_through(batch);
+    }
+    if (batch->depth == 0 && batch->world->lens.far_clip > 0) {
+        blank_past_far_clip(batch);
+    }
     for (int packet = 0; packet < batch->packet_count; packet++) {
         arrive(batch, packet);
     }
@@ -104,12 +126,16 @@ static void scatter(lp_batch *batch, int packet, lp_mask lanes, bool goes_on) {
     vertex->scatter.direction = direction;
     vertex->scatter.density = reflection.density;
     vertex->scatter.weight = lp_keep3(lanes & (density > 0) & (lp_sum(weight) > 0), weight);
+    if (world->radiance.has_mirrors) {
+        lp_scatter_at_mirrors(batch, packet, lanes);
+    }
 }
 
 static void scatter_all(lp_batch *batch, bool goes_on) {
     const lp_light_set *sets = batch->world->lighting.sets;
-    const bool looks_for_lights = batch->world->settings.estimator == LP_TUNED &&
-                                  (sets[LP_DISTANT_LIGHTS].has_size || sets[LP_LOCAL_LIGHTS].has_size);
+    const bool looks_for_lights =
+        (batch->world->settings.estimator == LP_TUNED || batch->world->radiance.has_mirrors) &&
+        (sets[LP_DISTANT_LIGHTS].has_size || sets[LP_LOCAL_LIGHTS].has_size);
     const bool is_always_needed = goes_on || (looks_for_lights && sets[LP_LOCAL_LIGHTS].has_surface);
     for (int packet = 0; packet < batch->packet_count; packet++) {
         lp_vertex_lanes *vertex = &batch->vertices[packet];
@@ -194,6 +220,9 @@ static void keep_survivors(lp_batch *batch) {
 static void start(lp_batch *batch, int count) {
     set_path_count(batch, count);
     memset(batch->lit_depths, 0, (size_t)count * sizeof batch->lit_depths[0]);
+    if (batch->world->radiance.is_used) {
+        memset(batch->histories, 0, (size_t)count * sizeof batch->histories[0]);
+    }
     batch->depth = 0;
     batch->gathered = batch->totals;
     for (int packet = 0; packet < batch->packet_count; packet++) {
@@ -228,6 +257,9 @@ static void finish(lp_batch *batch) {
 
 void lp_follow_rays(lp_batch *batch, int count) {
     start(batch, count);
+    if (!batch->world->lens.is_plain) {
+        blank_outside_rim(batch);
+    }
     find_surfaces(batch);
     finish(batch);
 }
@@ -237,7 +269,7 @@ void lp_follow_sensors(lp_batch *batch, int count) {
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_path_lanes *path = &batch->paths[packet];
         lp_vertex_lanes *vertex = &batch->vertices[packet];
-        vertex->is_active = lanes_in_use(batch, packet);
+        vertex->is_active = lp_lanes_in_use(batch, packet);
         vertex->is_peaked = lp_spread_int(0);
         vertex->lobe_angle = lp_spread(0);
         vertex->material = lp_spread_int(batch->world->sensor_material);

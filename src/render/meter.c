@@ -65,6 +65,7 @@ static bool has_only_points(const lp_lighting *lighting) {
 static bool can_cast_beams(const lp_world *world, size_t count) {
     return count >= FEWEST_SENSORS_FOR_BEAMS && world->settings.quantity == LP_ILLUMINANCE &&
            world->settings.estimator == LP_TUNED && !world->has_bounced_light && !has_only_points(&world->lighting) &&
+           !world->radiance.has_clear_surfaces && !world->radiance.has_shaped_lights &&
            lp_has_exact_light(&world->lighting);
 }
 
@@ -161,7 +162,8 @@ static void read_in_rounds(meter *work) {
 
 static void read_all(meter *work) {
     const lp_world *world = work->world;
-    const bool is_noiseless = !world->has_bounced_light && has_only_points(&world->lighting);
+    const bool has_choices = world->radiance.is_used && world->settings.quantity == LP_LUMINANCE;
+    const bool is_noiseless = !world->has_bounced_light && !has_choices && has_only_points(&world->lighting);
     if (is_noiseless && world->settings.backend) {
         lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
     } else if (is_noiseless || work->obstacles) {

@@ -35,7 +35,7 @@ lp_settings lp_default_settings(const lp_scene *scene) {
 }
 
 bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_renderer *renderer, lp_error *error) {
-    *renderer = (lp_renderer){0};
+    *renderer = (lp_renderer){.scene = scene};
     if (settings->cpu_level > lp_best_cpu_level()) {
         return LP_FAIL(error, "this CPU lacks the instructions of that level");
     }
@@ -58,12 +58,14 @@ void lp_release_renderer(lp_renderer *renderer) {
 
 bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,
                lp_error *error) {
-    return renderer->engine->render(renderer->world, control, image, samples_done, error);
+    return renderer->engine->render(renderer->world, control, image, samples_done, error) &&
+           lp_cal_report_faults(renderer->scene->functions, error);
 }
 
 bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
                 lp_reading readings[], lp_error *error) {
-    return renderer->engine->measure(renderer->world, control, sensors, count, readings, error);
+    return renderer->engine->measure(renderer->world, control, sensors, count, readings, error) &&
+           lp_cal_report_faults(renderer->scene->functions, error);
 }
 
 lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail) {

@@ -57,6 +57,7 @@ typedef struct lp_reading {
 typedef struct lp_renderer {
     const struct lp_engine *engine;
     struct lp_world *world;
+    const lp_scene *scene;
 } lp_renderer;
 
 /* The scene's own choices, on all cores and the best level that this CPU has. */

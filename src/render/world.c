@@ -1,5 +1,5 @@
-#include "render/batch.h"
 #include "render/engine.h"
+#include "render/radiance.h"
 
 /* Illuminance is pi times the luminance of this surface. */
 static const lp_material SENSOR_MATERIAL = {.type = LP_DIFFUSE, .name = "sensor", .color = {1, 1, 1}};
@@ -42,6 +42,7 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
                              error)) {
         return false;
     }
+    world->radiance = lp_plan_radiance(world);
     world->has_bounced_light = has_bounced_light(world);
     if (!lp_check_gain(world, error)) {
         return false;

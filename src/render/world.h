@@ -4,6 +4,7 @@
 #include "light/lighting.h"
 #include "render/glints.h"
 #include "render/lens.h"
+#include "render/radiance_plan.h"
 #include "render/renderer.h"
 
 typedef struct lp_world {
@@ -16,6 +17,7 @@ typedef struct lp_world {
     int sensor_material;
     bool has_bounced_light; /* bounces are allowed, and both a shape and a light take part in them */
     lp_lighting lighting;
+    lp_radiance_plan radiance;
     lp_glints glints;
     lp_lens lens;
     struct lp_batch *batches; /* a workspace for each thread */

@@ -13,7 +13,7 @@ double lp_cosine_of_degrees(double degrees) {
 }
 
 lp_vec3 lp_compass_direction(const lp_scene *scene, double azimuth, double elevation) {
-    const lp_frame compass = {{1, 0, 0}, scene->north, scene->up};
+    const lp_frame compass = lp_compass_frame(scene);
     const double level = lp_cosine_of_degrees(elevation);
     return lp_frame_apply(&compass, (lp_vec3){level * lp_sine_of_degrees(azimuth),
                                               level * lp_cosine_of_degrees(azimuth), lp_sine_of_degrees(elevation)});

@@ -7,6 +7,11 @@
 double lp_sine_of_degrees(double degrees);
 double lp_cosine_of_degrees(double degrees);
 
+/* East, north and up, which are Radiance's x, y and z. */
+static inline lp_frame lp_compass_frame(const lp_scene *scene) {
+    return (lp_frame){{1, 0, 0}, scene->north, scene->up};
+}
+
 /* From degrees clockwise from north, and above the horizon. */
 lp_vec3 lp_compass_direction(const lp_scene *scene, double azimuth, double elevation);
 

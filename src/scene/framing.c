@@ -1,4 +1,4 @@
-/* The camera for a scene that gives none. */
+/* The size of a view, and the camera for a scene that gives none. */
 #include "scene/bounds.h"
 #include "scene/compass.h"
 
@@ -15,6 +15,25 @@ static lp_bounds bounds_to_frame(const lp_scene *scene) {
         return bounds;
     }
     return lp_bounds_around(bounds.low.x <= bounds.high.x ? bounds.low : (lp_vec3){0}, (lp_vec3){1, 1, 1});
+}
+
+double lp_view_height(const lp_camera *camera) {
+    switch (camera->projection) {
+    case LP_PERSPECTIVE:
+        return 2 * tan(camera->field_of_view / 2);
+    case LP_ANGULAR_FISHEYE:
+        return camera->field_of_view;
+    case LP_HEMISPHERICAL_FISHEYE:
+        return 2 * sin(camera->field_of_view / 2);
+    case LP_ORTHOGRAPHIC:
+        break;
+    }
+    return camera->height;
+}
+
+double lp_view_width(const lp_scene *scene, const lp_camera *camera) {
+    return lp_view_height(camera) *
+           (camera->aspect > 0 ? camera->aspect : (double)scene->image.width / scene->image.height);
 }
 
 lp_camera lp_scene_camera(const lp_scene *scene) {
@@ -36,6 +55,9 @@ lp_camera lp_scene_camera(const lp_scene *scene) {
         height = lp_greater(height, 2 * half_height);
         if (camera.projection == LP_PERSPECTIVE) {
             distance = lp_greater(distance, corner.z + half_height / tan(camera.field_of_view / 2));
+        } else if (camera.projection != LP_ORTHOGRAPHIC) {
+            distance =
+                lp_greater(distance, margin * lp_vec3_length(corner) / sin(fmin(camera.field_of_view, LP_PI) / 2));
         }
     }
     if (camera.projection == LP_ORTHOGRAPHIC && camera.height == 0) {

@@ -8,6 +8,7 @@
 #include "base/vector.h"
 #include "image/display.h"
 #include "photometry/profile.h"
+#include "scene/radiance.h"
 
 enum {
     LP_UNLIMITED_BOUNCES = INT32_MAX,
@@ -17,15 +18,20 @@ enum {
 
 typedef enum lp_projection {
     LP_PERSPECTIVE,
-    LP_ORTHOGRAPHIC
+    LP_ORTHOGRAPHIC,
+    LP_ANGULAR_FISHEYE,      /* the distance from the middle follows the angle */
+    LP_HEMISPHERICAL_FISHEYE /* it follows the sine */
 } lp_projection;
 
 typedef struct lp_camera {
     lp_projection projection;
     lp_vec3 position;
-    lp_frame frame;       /* x right, y up, z back towards the viewer */
-    double field_of_view; /* vertical; perspective only */
-    double height;        /* orthographic only */
+    lp_frame frame;             /* x right, y up, z back towards the viewer */
+    double field_of_view;       /* vertical; all but orthographic */
+    double height;              /* orthographic only */
+    double aspect;              /* the view's width over its height; 0: the image's */
+    double shift[2];            /* of the picture's middle, rightwards and upwards, as shares of its size */
+    double near_clip, far_clip; /* depths, or distances for a fisheye; 0 for none */
 } lp_camera;
 
 typedef enum lp_pixel_filter {
@@ -37,7 +43,8 @@ typedef enum lp_material_type {
     LP_DIFFUSE,
     LP_GLOSSY,
     LP_CUTOFF,
-    LP_EMISSIVE
+    LP_EMISSIVE,
+    LP_RADIANCE /* one of its materials that neither emits nor is plainly diffuse */
 } lp_material_type;
 
 typedef enum lp_cutoff_plane {
@@ -70,6 +77,7 @@ typedef struct lp_material {
             double luminance; /* cd/m2 */
         } emissive;
     };
+    const lp_radiance_material *radiance; /* for that type, and for an emissive one from a Radiance file */
 } lp_material;
 
 /* Faces have four corners, anticlockwise from the front and in the file's order. A triangle repeats its third. */
@@ -121,6 +129,8 @@ typedef struct lp_sun {
 typedef struct lp_sky {
     double luminance; /* cd/m2 at the zenith */
     bool overcast;
+    lp_vec3 zenith;
+    double overhang; /* the sine of the angle by which it reaches below its horizon */
 } lp_sky;
 
 typedef struct lp_omni {
@@ -167,6 +177,7 @@ typedef struct lp_light {
         lp_rect rect;
         lp_jo_point jo_point;
     };
+    const lp_radiance_material *radiance; /* null unless it is from a Radiance file */
 } lp_light;
 
 typedef struct lp_scene {
@@ -190,8 +201,9 @@ typedef struct lp_scene {
     size_t material_count, shape_count, light_count, file_count;
     lp_material *materials;
     lp_shape *shapes;
-    lp_light *lights;   /* those that are enabled and above the horizon */
-    const char **files; /* the path of each file that was read, the scene's own first */
+    lp_light *lights;          /* those that are enabled and above the horizon */
+    const char **files;        /* the path of each file that was read, the scene's own first */
+    lp_cal_library *functions; /* or null; it counts the faults of its programs */
 } lp_scene;
 
 /* Release the scene afterwards, whether or not this succeeds. */
@@ -200,6 +212,10 @@ void lp_release_scene(lp_scene *scene);
 
 /* The scene's own camera or, without one, one that frames it at the image's present size. */
 lp_camera lp_scene_camera(const lp_scene *scene);
+
+/* At a distance of 1: in perspective a tangent's, for the fisheyes an angle's or a sine's. Else in metres. */
+double lp_view_height(const lp_camera *camera);
+double lp_view_width(const lp_scene *scene, const lp_camera *camera);
 
 lp_bounds lp_shape_bounds(const lp_shape *shape);
 

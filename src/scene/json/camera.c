@@ -18,9 +18,21 @@ static const lp_field orthographic_fields[] = {
     {0},
 };
 
+static const lp_field angular_fields[] = {
+    {"fov", LP_KIND_NUMBER, .range = {LP_TINY, 360}, .fallback = 180},
+    {0},
+};
+
+static const lp_field hemispherical_fields[] = {
+    {"fov", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .fallback = 180},
+    {0},
+};
+
 const lp_form lp_camera_forms[] = {
     [LP_PERSPECTIVE] = {"perspective", {placement_fields, perspective_fields}, .is_default = true},
     [LP_ORTHOGRAPHIC] = {"orthographic", .tables = {placement_fields, orthographic_fields}},
+    [LP_ANGULAR_FISHEYE] = {"angular_fisheye", .tables = {placement_fields, angular_fields}},
+    [LP_HEMISPHERICAL_FISHEYE] = {"hemispherical_fisheye", .tables = {placement_fields, hemispherical_fields}},
     {0},
 };
 
@@ -28,7 +40,7 @@ bool lp_read_camera(lp_loader *loader, const lp_object *root) {
     const lp_object object = lp_get_object(root, "camera");
     lp_camera *camera = &loader->scene->camera;
     camera->projection = (lp_projection)object.type;
-    if (camera->projection == LP_PERSPECTIVE) {
+    if (camera->projection != LP_ORTHOGRAPHIC) {
         camera->field_of_view = lp_radians(lp_get_number(&object, "fov"));
     } else {
         camera->height = lp_get_number(&object, "height");

@@ -5,6 +5,7 @@
 #include "base/color.h"
 #include "base/vector.h"
 #include "scene/json/document.h"
+#include "scene/loader.h"
 
 typedef enum lp_field_kind {
     LP_KIND_NUMBER,
@@ -12,6 +13,7 @@ typedef enum lp_field_kind {
     LP_KIND_BOOLEAN,
     LP_KIND_WORD,      /* one of `words`; the first is the default */
     LP_KIND_TEXT,      /* a name or a path */
+    LP_KIND_TEXTS,     /* a list of them, or one alone */
     LP_KIND_TRIPLE,    /* three numbers, each in the range */
     LP_KIND_INTEGERS,  /* three whole ones */
     LP_KIND_DIRECTION, /* three that are not all 0 */
@@ -31,9 +33,6 @@ typedef enum lp_presence {
     LP_ONE_OF,        /* exactly one of a form's fields that say so */
     LP_AT_MOST_ONE_OF /* or none */
 } lp_presence;
-
-/* As the low end of a range, this is what "above 0" means. It keeps squares and their inverses within a float. */
-#define LP_TINY 1e-9
 
 typedef struct lp_range {
     double low, high;

@@ -89,6 +89,14 @@ static bool check_text(const lp_json *document, const cJSON *json) {
     return json->valuestring[0] || LP_FAIL_ON(document, json, "must not be empty");
 }
 
+static bool check_texts(const lp_json *document, const cJSON *json) {
+    bool valid = cJSON_IsArray(json) || check_text(document, json);
+    for (const cJSON *item = json->child; valid && item; item = item->next) {
+        valid = check_text(document, item);
+    }
+    return valid;
+}
+
 static bool check_word(const lp_json *document, const cJSON *json, const char *kind, const char *const words[]) {
     size_t count = 0;
     while (words[count]) {
@@ -123,6 +131,8 @@ static bool check_value(const lp_json *document, const cJSON *json, const lp_fie
         return check_word(document, json, field->name, field->words);
     case LP_KIND_TEXT:
         return check_text(document, json);
+    case LP_KIND_TEXTS:
+        return check_texts(document, json);
     case LP_KIND_TRIPLE:
     case LP_KIND_INTEGERS:
         return check_triple(document, json, field);

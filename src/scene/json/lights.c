@@ -135,8 +135,8 @@ static bool read_sun(lp_loader *loader, const lp_object *object, lp_sun *sun) {
     return check_scaled_amount(object, sun->illuminance);
 }
 
-static bool read_sky(const lp_object *object, lp_sky *sky) {
-    *sky = (lp_sky){lp_get_number(object, "luminance"), lp_get_word(object, "distribution")};
+static bool read_sky(const lp_scene *scene, const lp_object *object, lp_sky *sky) {
+    *sky = (lp_sky){lp_get_number(object, "luminance"), lp_get_word(object, "distribution"), .zenith = scene->up};
     return check_scaled_amount(object, sky->luminance);
 }
 
@@ -244,7 +244,7 @@ static bool read_light(lp_loader *loader, const lp_object *object, size_t index,
         return read_sun(loader, object, &light->sun);
     case SKY:
         light->type = LP_SKY;
-        return read_sky(object, &light->sky);
+        return read_sky(loader->scene, object, &light->sky);
     case RECT:
         light->type = LP_RECT;
         return read_rect(loader, object, &light->rect);
@@ -268,20 +268,21 @@ static bool has_set(lp_loader *loader, const lp_object *object, size_t index, co
 }
 
 bool lp_read_lights(lp_loader *loader, const lp_object *root) {
-    lp_scene *scene = loader->scene;
     const int count = cJSON_GetArraySize(lp_get(root, "lights"));
     if (count > LP_MAX_LIGHTS) {
         return LP_FAIL_AT(root, "lights", "there are %d; the limit is %d", count, LP_MAX_LIGHTS);
     }
-    scene->lights = LP_NEW(&scene->arena, lp_light, (size_t)count, loader->error);
     size_t index = 0;
-    for (const cJSON *item = lp_get_items(root, "lights"); scene->lights && item; item = item->next, index++) {
+    for (const cJSON *item = lp_get_items(root, "lights"); item; item = item->next, index++) {
         const lp_object object = lp_match_form(root->document, item, lp_light_forms);
-        lp_light *light = &scene->lights[scene->light_count];
-        if (!read_light(loader, &object, index, light)) {
+        lp_light light;
+        if (!read_light(loader, &object, index, &light)) {
             return false;
         }
-        scene->light_count += lp_get_boolean(&object, "enabled") && !has_set(loader, &object, index, light);
+        if (lp_get_boolean(&object, "enabled") && !has_set(loader, &object, index, &light) &&
+            !lp_add_light(loader, &light)) {
+            return LP_FAIL_UNDER(&object, NULL);
+        }
     }
-    return scene->lights != NULL;
+    return true;
 }

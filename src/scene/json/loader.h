@@ -1,4 +1,4 @@
-/* What the parts of the scene reader share. Nothing outside this folder needs it. */
+/* What the parts of the JSON reader share. Nothing outside this folder needs it. */
 #pragma once
 
 #include "scene/bounds.h"
@@ -7,14 +7,8 @@
 #include "scene/mesh/file.h"
 
 enum {
-    LP_MAX_SCENE_BYTES = 128 << 20,
-    LP_MAX_TRIANGLES = 200000000,
-    LP_MAX_SHAPES = 4000000, /* each part of a mesh file counts */
-    LP_MAX_LIGHTS = 1000000
+    LP_MAX_SCENE_BYTES = 128 << 20
 };
-
-#define LP_MAX_COORDINATE 1e12 /* m */
-#define LP_MAX_AMOUNT 1e15     /* cd, lm, lux or cd/m2: on the smallest sphere allowed, it still fits a float */
 
 /* Ranges that many tables use. */
 // clang-format off
@@ -25,47 +19,14 @@ enum {
                         .hint = "colours are linear fractions, not bytes of 0..255"}
 // clang-format on
 
-typedef struct lp_loader {
-    lp_scene *scene;
-    lp_error *error;
-    lp_arena scratch; /* for what the scene does not keep */
-    void *names;      /* a tsearch tree of all that has been named */
-    size_t material_room, shape_room, file_room;
-    size_t triangle_count;
-} lp_loader;
-
-/* names.c: things that are looked up by name, and files that are read once. */
-
-typedef enum lp_name_kind {
-    LP_NAME_MATERIAL,
-    LP_NAME_DEFAULT_MATERIAL,
-    LP_NAME_FILE,
-    LP_NAME_TEXTURE,
-    LP_NAME_PROFILE,
-    LP_NAME_BARE_MESH,
-    LP_NAME_MESH_WITH_MATERIALS
-} lp_name_kind;
-
-/* The `size` bytes kept under a name, which are zeroed at first and last as long as the scene. Null without memory. */
-void *lp_look_up(lp_loader *loader, lp_name_kind kind, const char *name, size_t size, bool *is_new);
+/* materials.c */
 
 /* lp_look_up for the file that a key names. `new_path` is null unless the caller has yet to read it. */
 void *lp_look_up_file(lp_loader *loader, const lp_object *object, const char *key, lp_name_kind kind, size_t size,
                       const char **new_path);
 
-/* Adds to the scene's files, unless it is there. */
-bool lp_note_file(lp_loader *loader, const char *path);
-
-/* `items`, moved if need be so that one more fits. Null without memory. */
-void *lp_make_room(lp_loader *loader, void *items, size_t count, size_t size, size_t *room);
-
-void lp_release_loader(lp_loader *loader);
-
-/* materials.c */
-
 extern const lp_form lp_material_forms[];
 bool lp_read_materials(lp_loader *loader, const lp_object *root);
-bool lp_add_material(lp_loader *loader, const lp_material *material);
 
 /* The index of the material that a shape names, or of the default one. */
 bool lp_find_material(lp_loader *loader, const lp_object *shape, size_t *index);

@@ -1,6 +1,7 @@
 /* Materials and textures. */
 #include "image/read.h"
 #include "scene/json/loader.h"
+#include "scene/radiance/file.h"
 
 static const lp_field color_fields[] = {LP_COLOR_FIELD, {0}};
 
@@ -42,6 +43,16 @@ typedef struct texture_file {
     lp_image image;
     double peak;
 } texture_file;
+
+void *lp_look_up_file(lp_loader *loader, const lp_object *object, const char *key, lp_name_kind kind, size_t size,
+                      const char **new_path) {
+    const char *path =
+        lp_path_beside(&loader->scratch, object->document->path, lp_get_text(object, key), loader->error);
+    bool is_new = false;
+    void *value = path && lp_note_file(loader, path) ? lp_look_up(loader, kind, path, size, &is_new) : NULL;
+    *new_path = is_new ? path : NULL;
+    return value;
+}
 
 static bool read_texture_file(lp_loader *loader, const char *path, texture_file *file) {
     if (!lp_read_image(&loader->scene->arena, path, &file->image, loader->error)) {
@@ -94,6 +105,7 @@ static bool read_material(lp_loader *loader, const lp_object *object, lp_materia
     }
     switch (material->type) {
     case LP_DIFFUSE:
+    case LP_RADIANCE:
         break;
     case LP_GLOSSY:
         material->glossy.metallic = lp_get_number(object, "metallic");
@@ -112,16 +124,6 @@ static bool read_material(lp_loader *loader, const lp_object *object, lp_materia
            LP_FAIL_AT(object, "texture", "holds values up to %g, but a surface cannot reflect more than 1", peak);
 }
 
-bool lp_add_material(lp_loader *loader, const lp_material *material) {
-    lp_scene *scene = loader->scene;
-    scene->materials =
-        lp_make_room(loader, scene->materials, scene->material_count, sizeof *material, &loader->material_room);
-    if (scene->materials) {
-        scene->materials[scene->material_count++] = *material;
-    }
-    return scene->materials != NULL;
-}
-
 bool lp_read_materials(lp_loader *loader, const lp_object *root) {
     for (const cJSON *item = lp_get_items(root, "materials"); item; item = item->next) {
         const lp_object object = lp_match_form(root->document, item, lp_material_forms);
@@ -130,18 +132,21 @@ bool lp_read_materials(lp_loader *loader, const lp_object *root) {
         if (!is_new) {
             return LP_FAIL_AT(&object, NULL, "this name is repeated; keep one, or rename it");
         }
+        if (lp_find_radiance_material(loader, item->string, &(size_t){0})) {
+            return LP_FAIL_AT(&object, NULL, "an included file has a material of this name too; rename one");
+        }
         lp_material material;
         if (!index || !read_material(loader, &object, &material) || !lp_add_material(loader, &material)) {
             return false;
         }
         *index = loader->scene->material_count - 1;
     }
+    loader->named_material_count = loader->scene->material_count;
     return true;
 }
 
 static bool fail_unknown_material(lp_loader *loader, const lp_object *shape, const char *name) {
-    const cJSON *materials = cJSON_GetObjectItemCaseSensitive(shape->document->root, "materials");
-    const size_t count = (size_t)cJSON_GetArraySize(materials);
+    const size_t count = loader->named_material_count;
     if (count == 0) {
         return LP_FAIL_AT(shape, "material", "unknown material \"%.80s\"; define it under \"materials\"", name);
     }
@@ -158,6 +163,9 @@ static bool fail_unknown_material(lp_loader *loader, const lp_object *shape, con
 bool lp_find_material(lp_loader *loader, const lp_object *shape, size_t *index) {
     static const lp_material grey = {LP_DIFFUSE, "default", {0.5, 0.5, 0.5}, .texture_repeat = {1, 1}};
     const char *name = lp_get_text(shape, "material");
+    if (name && lp_find_radiance_material(loader, name, index)) {
+        return true;
+    }
     bool is_new;
     size_t *known = lp_look_up(loader, name ? LP_NAME_MATERIAL : LP_NAME_DEFAULT_MATERIAL, name ? name : "",
                                sizeof *known, &is_new);

@@ -75,35 +75,13 @@ static lp_transform read_transform(const lp_object *shape) {
     return transform;
 }
 
-static size_t count_triangles(const lp_mesh *mesh) {
-    size_t count = mesh->face_count;
-    for (size_t i = 0; i < mesh->face_count; i++) {
-        count += mesh->faces[i][3] != mesh->faces[i][2];
-    }
-    return count;
-}
-
 /* Counts what an item of the list adds to the scene. */
 static bool check_limits(lp_loader *loader, const lp_object *object, lp_bounds bounds, size_t triangle_count) {
-    loader->triangle_count += triangle_count;
-    if (loader->triangle_count > LP_MAX_TRIANGLES) {
-        return LP_FAIL_AT(object, NULL, "takes the scene past the limit of %d triangles", LP_MAX_TRIANGLES);
-    }
-    return lp_bounds_reach(bounds) <= LP_MAX_COORDINATE ||
-           LP_FAIL_AT(object, NULL, "reaches %.3g m from the origin; the limit is %g m", lp_bounds_reach(bounds),
-                      LP_MAX_COORDINATE);
+    return lp_count_geometry(loader, bounds, triangle_count) || LP_FAIL_UNDER(object, NULL);
 }
 
 static bool add_shape(lp_loader *loader, const lp_object *object, const lp_shape *shape) {
-    lp_scene *scene = loader->scene;
-    if (scene->shape_count == LP_MAX_SHAPES) {
-        return LP_FAIL_AT(object, NULL, "takes the scene past the limit of %d shapes and mesh parts", LP_MAX_SHAPES);
-    }
-    scene->shapes = lp_make_room(loader, scene->shapes, scene->shape_count, sizeof *shape, &loader->shape_room);
-    if (scene->shapes) {
-        scene->shapes[scene->shape_count++] = *shape;
-    }
-    return scene->shapes != NULL;
+    return lp_add_shape(loader, shape) || LP_FAIL_UNDER(object, NULL);
 }
 
 /* With all that need not be worked out again when the file is used again. */
@@ -122,7 +100,7 @@ static bool read_mesh_file(lp_loader *loader, const char *path, bool keep_materi
         const lp_mesh_part *part = &mesh->file.parts[i];
         const lp_shape shape = {LP_SHAPE_MESH, .scene_from_shape = part->file_from_part, .mesh = part->mesh};
         mesh->bounds = lp_bounds_join(mesh->bounds, lp_shape_bounds(&shape));
-        mesh->triangle_count += count_triangles(&part->mesh);
+        mesh->triangle_count += lp_count_triangles(&part->mesh);
         read = !keep_materials || lp_add_material(loader, &part->material);
     }
     for (size_t i = 0; read && i < mesh->file.side_file_count; i++) {
@@ -181,7 +159,7 @@ static bool read_typed_shape(lp_loader *loader, const lp_object *object) {
     } else if (!(object->type == BOX ? lp_read_box : lp_read_polygon)(loader, object, is_textured, &shape.mesh)) {
         return false;
     }
-    return check_limits(loader, object, lp_shape_bounds(&shape), count_triangles(&shape.mesh)) &&
+    return check_limits(loader, object, lp_shape_bounds(&shape), lp_count_triangles(&shape.mesh)) &&
            add_shape(loader, object, &shape);
 }
 

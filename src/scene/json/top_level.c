@@ -1,5 +1,8 @@
 /* The top level of a scene file. */
+#include <strings.h>
+
 #include "scene/json/loader.h"
+#include "scene/radiance/file.h"
 
 static const lp_field image_fields[] = {
     {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640},
@@ -27,6 +30,7 @@ static const lp_field scene_fields[] = {
     {"version", LP_KIND_INTEGER, .range = {1, 1}, .fallback = 1, .hint = "this program reads no other"},
     {"$schema", .kind = LP_KIND_IGNORED},
     {"up", LP_KIND_WORD, .words = LP_WORDS("y", "z", "-y")},
+    {"include", LP_KIND_TEXTS, .needs = "up"},
     {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms},
     {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields)},
     {"render", LP_KIND_OBJECT, .forms = LP_ONE_FORM(render_fields)},
@@ -58,6 +62,29 @@ static bool read_settings(lp_loader *loader, const lp_object *root) {
     return lp_check_image_size(scene->image.width, scene->image.height, loader->error) || LP_FAIL_UNDER(&image, NULL);
 }
 
+static bool read_includes(lp_loader *loader, const lp_object *root) {
+    const cJSON *include = lp_get(root, "include");
+    const bool is_alone = cJSON_IsString(include);
+    for (const cJSON *item = is_alone ? include : lp_get_items(root, "include"); item;
+         item = is_alone ? NULL : item->next) {
+        const char *path = lp_path_beside(&loader->scratch, root->document->path, item->valuestring, loader->error);
+        if (!path || !lp_read_radiance_file(loader, path)) {
+            lp_place_error(root->document, item);
+            return false;
+        }
+    }
+    return true;
+}
+
+/* A Radiance file has the settings of a scene that says only which way is up. */
+static bool read_document(const char *path, bool is_radiance, lp_json *document, lp_error *error) {
+    if (!is_radiance) {
+        return lp_read_json(path, LP_MAX_SCENE_BYTES, document, error);
+    }
+    *document = (lp_json){path, cJSON_Parse("{\"up\": \"z\"}"), error};
+    return document->root || LP_FAIL(error, "out of memory");
+}
+
 /* A jo_point comes from a game, whose numbers are already in its own units. */
 static bool read_saturn(lp_scene *scene, const lp_object *root) {
     const lp_object saturn = lp_get_object(root, "saturn");
@@ -81,10 +108,12 @@ bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
     lp_loader loader = {.scene = scene, .error = error};
     lp_json document;
     lp_object root;
+    const bool is_radiance = strcasecmp(lp_path_extension(path), ".rad") == 0;
     /* Shapes come last, so that a slip elsewhere is found before a large mesh is read. */
-    const bool loaded = lp_read_json(path, LP_MAX_SCENE_BYTES, &document, error) &&
+    const bool loaded = read_document(path, is_radiance, &document, error) &&
                         lp_check_document(&document, scene_forms, &root) && lp_note_file(&loader, path) &&
                         read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
+                        (is_radiance ? lp_read_radiance_file(&loader, path) : read_includes(&loader, &root)) &&
                         lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) &&
                         read_saturn(scene, &root) && lp_read_shapes(&loader, &root);
     lp_release_loader(&loader);
