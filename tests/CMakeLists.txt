@@ -18,7 +18,7 @@ function(add_test_programs folder library)
   endforeach()
 endfunction()
 
-foreach(folder base image photometry scene)
+foreach(folder base image photometry cal scene)
   add_test_programs(${folder} lp_${folder})
 endforeach()
 

@@ -1,9 +1,13 @@
 #include "cal/evaluator.h"
 
 #include <alloca.h>
+#include <pthread.h>
 
 enum {
-    DEEPEST = 8000,                /* nested expressions: a recursion takes about three a call */
+    DEEPEST = 40000, /* nested expressions: a recursion takes about three a call */
+    DEEPEST_ON_ANY_STACK = 1000,
+    BYTES_PER_LEVEL = 4096,        /* of stack: ample, even with sanitizers */
+    STEPS_PER_THREAD = 5000,       /* that take about as long as starting one */
     MOST_DOUBTFUL_STEPS = 2000000, /* spent on branches that rays may never take */
     ARGUMENTS_PER_LEVEL = 8        /* that many take about as much stack as an expression */
 };
@@ -11,10 +15,15 @@ enum {
 /* An argument is evaluated when it is first used, and only then. */
 static const int64_t NOT_YET = -1;
 
+typedef struct argument {
+    lp_cal_value value;
+    const lp_cal_node *origin; /* as it was written, before any passing on; null if it is missing */
+} argument;
+
 typedef struct frame {
     const lp_cal_node *call;
     const struct frame *caller;
-    lp_cal_value *arguments;
+    argument *arguments;
     const char *at; /* the nearest place outside the prelude */
 } frame;
 
@@ -22,6 +31,14 @@ static lp_cal_value evaluate(lp_cal_evaluator *self, const lp_cal_node *node, co
 
 static const char *place_of(const lp_cal_node *node, const frame *in) {
     return node->at ? node->at : in->at;
+}
+
+/* The parser makes parameters only in functions, whose frames have arguments. */
+static argument *argument_for(const lp_cal_node *parameter, const frame *in) {
+    if (!in->arguments) {
+        __builtin_unreachable();
+    }
+    return &in->arguments[parameter->index];
 }
 
 static lp_cal_value give_up(lp_cal_evaluator *self) {
@@ -124,20 +141,18 @@ static lp_cal_value read_variable(lp_cal_evaluator *self, const lp_cal_symbol *s
     return memo->value;
 }
 
-static lp_cal_value refuse_missing(lp_cal_evaluator *self, int index, const lp_cal_node *call, const char *at) {
-    return REFUSE(self, at, "this call needs argument %d, but has %d", index + 1, call->child_count);
-}
-
 static lp_cal_value evaluate_argument(lp_cal_evaluator *self, const lp_cal_node *call, int index, const frame *in) {
     return index < call->child_count ? evaluate(self, &call->children[index], in)
-                                     : refuse_missing(self, index, call, place_of(call, in));
+                                     : REFUSE(self, place_of(call, in), "this call needs argument %d, but has %d",
+                                              index + 1, call->child_count);
 }
 
-static lp_cal_value read_parameter(lp_cal_evaluator *self, int index, const frame *in) {
-    if (in->arguments[index].instruction == NOT_YET) {
-        in->arguments[index] = evaluate_argument(self, in->call, index, in->caller);
+static lp_cal_value read_parameter(lp_cal_evaluator *self, const lp_cal_node *parameter, const frame *in) {
+    argument *given = argument_for(parameter, in);
+    if (given->value.instruction == NOT_YET) {
+        given->value = evaluate_argument(self, in->call, parameter->index, in->caller);
     }
-    return in->arguments[index];
+    return given->value;
 }
 
 /* A choice that depends on the ray: all its branches become code. */
@@ -218,10 +233,11 @@ static lp_cal_value call_function(lp_cal_evaluator *self, const lp_cal_symbol *f
         memo->unrollings++;
         memo->doubts = self->doubts;
     }
-    const frame inner = {call, in, alloca((size_t)function->parameter_count * sizeof(lp_cal_value)),
-                         place_of(call, in)};
+    const frame inner = {call, in, alloca((size_t)function->parameter_count * sizeof(argument)), place_of(call, in)};
     for (int i = 0; i < function->parameter_count; i++) {
-        inner.arguments[i].instruction = NOT_YET;
+        const lp_cal_node *given = i < call->child_count ? &call->children[i] : NULL;
+        const bool is_passed_on = given && given->kind == LP_CAL_PARAMETER && given->child_count == 0;
+        inner.arguments[i] = (argument){{0, NOT_YET}, is_passed_on ? argument_for(given, in)->origin : given};
     }
     self->depth += function->parameter_count / ARGUMENTS_PER_LEVEL;
     const lp_cal_value value = evaluate(self, &function->body, &inner);
@@ -234,16 +250,12 @@ static lp_cal_value call_function(lp_cal_evaluator *self, const lp_cal_symbol *f
 }
 
 static lp_cal_value evaluate_call(lp_cal_evaluator *self, const lp_cal_node *call, const frame *in) {
-    /* A function that came as an argument is a bare name in one of the callers. */
-    const lp_cal_node *name = call;
-    for (const frame *holder = in; name->kind == LP_CAL_PARAMETER; holder = holder->caller, self->steps_left--) {
-        if (name->index >= holder->call->child_count) {
-            return refuse_missing(self, name->index, holder->call, holder->at);
-        }
-        name = &holder->call->children[name->index];
-        if (name->child_count > 0 || (name->kind != LP_CAL_NAME && name->kind != LP_CAL_PARAMETER)) {
-            return REFUSE(self, place_of(name, holder), "this argument is called, so it must be a function's name");
-        }
+    const lp_cal_node *name = call->kind == LP_CAL_PARAMETER ? argument_for(call, in)->origin : call;
+    if (!name) {
+        return REFUSE(self, in->at, "argument %d of this call must be a function, but it is missing", call->index + 1);
+    }
+    if (call->kind == LP_CAL_PARAMETER && (name->kind != LP_CAL_NAME || name->child_count > 0)) {
+        return REFUSE(self, place_of(name, in), "this argument is called, so it must be a function's name");
     }
     const lp_cal_symbol *symbol = name->symbol;
     const lp_cal_operation operation = symbol->operation;
@@ -290,10 +302,40 @@ static lp_cal_value dispatch(lp_cal_evaluator *self, const lp_cal_node *node, co
     case LP_CAL_NAME:
         return node->child_count > 0 ? evaluate_call(self, node, in) : read_variable(self, node->symbol, at);
     case LP_CAL_PARAMETER:
-        return node->child_count > 0 ? evaluate_call(self, node, in) : read_parameter(self, node->index, in);
+        return node->child_count > 0 ? evaluate_call(self, node, in) : read_parameter(self, node, in);
     default:
         return evaluate_chain(self, node, in);
     }
+}
+
+typedef struct errand {
+    lp_cal_evaluator *evaluator;
+    const lp_cal_node *node;
+    const frame *in;
+    lp_cal_value value;
+} errand;
+
+static void *run_errand(void *context) {
+    errand *job = context;
+    job->value = evaluate(job->evaluator, job->node, job->in);
+    return NULL;
+}
+
+/* The caller's stack may be as small as 2 MB, so a deep recursion goes on in a thread, while the caller waits. */
+__attribute__((noinline)) static lp_cal_value evaluate_on_large_stack(lp_cal_evaluator *self, const lp_cal_node *node,
+                                                                      const frame *in) {
+    errand job = {self, node, in, lp_cal_known(0)};
+    pthread_attr_t attributes;
+    pthread_t thread;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, (size_t)DEEPEST * BYTES_PER_LEVEL);
+    self->steps_left -= STEPS_PER_THREAD;
+    self->doubtful_steps += self->doubts > 0 ? STEPS_PER_THREAD : 0;
+    self->has_large_stack = true;
+    const bool has_run = pthread_create(&thread, &attributes, run_errand, &job) == 0 && pthread_join(thread, NULL) == 0;
+    self->has_large_stack = false;
+    pthread_attr_destroy(&attributes);
+    return has_run ? job.value : REFUSE(self, place_of(node, in), "out of memory for a deep recursion");
 }
 
 static lp_cal_value evaluate(lp_cal_evaluator *self, const lp_cal_node *node, const frame *in) {
@@ -306,6 +348,9 @@ static lp_cal_value evaluate(lp_cal_evaluator *self, const lp_cal_node *node, co
     if (self->depth >= DEEPEST) {
         return REFUSE(self, place_of(node, in),
                       "calls nest too deeply, past %d expressions; does a recursion never end?", DEEPEST);
+    }
+    if (self->depth >= DEEPEST_ON_ANY_STACK && !self->has_large_stack) {
+        return evaluate_on_large_stack(self, node, in);
     }
     self->depth++;
     const lp_cal_value value = dispatch(self, node, in);

@@ -45,6 +45,7 @@ typedef struct lp_cal_evaluator {
     uint32_t inputs_read;
     bool has_gaps; /* the code leaves some rays to the evaluator */
     int depth;
+    bool has_large_stack;
     int doubts; /* how many of the branches that lead here depend on the ray */
     int64_t doubtful_steps;
 } lp_cal_evaluator;

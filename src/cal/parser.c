@@ -19,7 +19,7 @@ typedef struct parser {
     lp_span parameters[MOST_PARAMETERS];
     int parameter_count;
     int nesting;
-    bool has_warned;
+    bool has_warned_of_sign, has_warned_of_repeat; /* once for a text is enough */
     lp_cal_node *stack; /* each rule pushes one node, and a parent takes the place of its children */
     int height, capacity;
 } parser;
@@ -166,8 +166,15 @@ static bool parse_primary(parser *in) {
 static bool parse_signed(parser *in) {
     const lp_cal_node negation = node_here(in, LP_CAL_NEGATION);
     const int sign = in->token.kind;
-    return ((sign != '-' && sign != '+') || advance(in)) && parse_primary(in) &&
-           (sign != '-' || adopt(in, in->height - 1, negation));
+    if (((sign == '-' || sign == '+') && !advance(in)) || !parse_primary(in)) {
+        return false;
+    }
+    if (sign == '-' && in->token.kind == '^' && !in->has_warned_of_sign) {
+        lp_cal_warn_at(in->library, negation.at, in->error,
+                       "in cal, -a^b means (-a)^b; add parentheses to say which is meant");
+        in->has_warned_of_sign = true;
+    }
+    return sign != '-' || adopt(in, in->height - 1, negation);
 }
 
 /* Joins the newest node to the chain that starts at `first`. Radiance's short cuts never look at the other operand. */
@@ -263,10 +270,10 @@ static bool parse_definition(parser *in) {
     if (!symbol) {
         return false;
     }
-    if (symbol->meaning != LP_CAL_UNDEFINED && in->scope && !in->scope->is_calculator && !in->has_warned) {
+    if (symbol->meaning != LP_CAL_UNDEFINED && in->scope && !in->scope->is_calculator && !in->has_warned_of_repeat) {
         lp_cal_warn_at(in->library, name.start, in->error, "\"%s\" is defined again, and the last definition counts",
                        symbol->name);
-        in->has_warned = true;
+        in->has_warned_of_repeat = true;
     }
     const lp_cal_node *body = &in->stack[--in->height];
     symbol->meaning = in->parameter_count > 0 ? LP_CAL_FUNCTION : LP_CAL_VARIABLE;

@@ -107,7 +107,7 @@ def check_random_programs(program, count):
         if STRICTER.search(done.stderr):
             compared -= 1
             stricter += 1
-        elif done.returncode or done.stderr or not agree(float(done.stdout), expected):
+        elif done.returncode or b"counts as 0" in done.stderr or not agree(float(done.stdout), expected):
             failed += 1
             print(f"seed {seed}: {done.stdout + done.stderr}, but rcalc gives {expected}: {source[1]} {text}")
     print(f"random programs: {compared - failed} of {compared} agree")
