@@ -4,26 +4,14 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 enum {
-    ALIGNMENT = 64,
-    HUGE_PAGE = 2 << 20
+    ALIGNMENT = 64
 };
 
 typedef struct lp_allocation {
     struct lp_allocation *previous;
 } lp_allocation;
-
-/* Touching a large array for the first time takes longer than most passes over it, unless its pages are huge. */
-static void ask_for_huge_pages(char *start, size_t size) {
-    const size_t skipped = -(uintptr_t)start % HUGE_PAGE;
-    if (size >= 2 * HUGE_PAGE) {
-#ifdef MADV_HUGEPAGE
-        madvise(start + skipped, (size - skipped) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
-    }
-}
 
 void *lp_allocate(lp_arena *arena, size_t count, size_t size, lp_error *error) {
     /* calloc, aligned by hand: its pages cost nothing until they are touched. */
@@ -33,7 +21,6 @@ void *lp_allocate(lp_arena *arena, size_t count, size_t size, lp_error *error) {
         lp_set_error(error, "out of memory: %.0f MB more were needed", (double)count * (double)size / 1e6);
         return NULL;
     }
-    ask_for_huge_pages((char *)allocation, count * size);
     allocation->previous = arena->newest;
     arena->newest = allocation;
     return (char *)allocation + (ALIGNMENT - (uintptr_t)allocation % ALIGNMENT);
