@@ -2,6 +2,7 @@
 #include "backend/saturn.h"
 
 #include <assert.h>
+#include <omp.h>
 
 #include "backend/saturn_model.h"
 
@@ -166,4 +167,26 @@ static bool round_scene(const void *context, lp_scene *rounded, lp_error *error)
     return lp_round_saturn_scene(state->models[0], rounded, error);
 }
 
-const lp_backend lp_saturn_backend = {"saturn", create, trace, get_status, round_scene};
+static double time_shadows(const void *context, lp_ray rays[], int count) {
+    const lp_saturn_model *model = ((const saturn_state *)context)->models[0];
+    const lp_geometry *geometry = &model->world->geometry;
+    const double metres = 1 / geometry->units_per_metre;
+    sp_foothold starts[LP_MOST_RAYS];
+    sp_path paths[LP_MOST_RAYS];
+    for (int i = 0; i < count; i++) {
+        const lp_vec3 start = lp_vec3_add_scaled(geometry->origin, lp_widen(rays[i].origin), metres);
+        const lp_vec3 span = lp_vec3_scale(lp_widen(rays[i].direction), rays[i].reach * metres);
+        const sp_direction direction = lp_saturn_direction(span);
+        starts[i] = (sp_foothold){lp_saturn_ray_origin(model, start), 0, direction, direction};
+        paths[i] = (sp_path){direction, (sp_fixed)fmin(lp_vec3_length(span) * model->steps_per_metre, SP_FAR),
+                             lp_saturn_ray_origin(model, lp_vec3_add(start, span))};
+    }
+    const double before = omp_get_wtime();
+    for (int i = 0; i < count; i++) {
+        rays[i].reach =
+            sp_is_blocked(&model->scene.geometry, &starts[i], &paths[i], SP_TOUCH) ? -INFINITY : rays[i].reach;
+    }
+    return omp_get_wtime() - before;
+}
+
+const lp_backend lp_saturn_backend = {"saturn", create, trace, get_status, round_scene, time_shadows};

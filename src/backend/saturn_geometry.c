@@ -131,22 +131,24 @@ typedef struct tree_copy {
 static int32_t copy_node(tree_copy *copy, const lp_box_node *node, int depth, sp_box *box) {
     const sp_geometry *geometry = copy->geometry;
     copy->depth = depth > copy->depth ? depth : copy->depth;
-    if (node->kind == LP_CURVED) {
-        *box = box_around(geometry->spheres[node->primitive].center, geometry->spheres[node->primitive].radius);
-        return -1 - geometry->triangle_count - (int32_t)node->primitive;
-    }
-    if (node->kind == LP_TRIANGLE) {
-        const uint32_t *corners = geometry->triangles[node->primitive].corners;
+    if (node->is_leaf) {
+        const int32_t shape = (int32_t)node->shapes[0];
+        if (shape >= geometry->triangle_count) {
+            const sp_sphere *sphere = &geometry->spheres[shape - geometry->triangle_count];
+            *box = box_around(sphere->center, sphere->radius);
+            return -1 - shape;
+        }
+        const uint32_t *corners = geometry->triangles[shape].corners;
         *box = box_around(geometry->positions[corners[0]], 0);
         for (int i = 1; i < 3; i++) {
             *box = join_boxes(*box, box_around(geometry->positions[corners[i]], 0));
         }
-        return -1 - (int32_t)node->primitive;
+        return -1 - shape;
     }
     const int32_t number = copy->count++;
     sp_branch *branch = &copy->branches[number];
     for (int i = 0; i < 2; i++) {
-        branch->children[i] = copy_node(copy, node->children[i], depth + 1, &branch->boxes[i]);
+        branch->children[i] = copy_node(copy, node->children[i].node, depth + 1, &branch->boxes[i]);
     }
     *box = join_boxes(branch->boxes[0], branch->boxes[1]);
     return number;
@@ -157,7 +159,8 @@ static bool convert_tree(lp_saturn_model *model, lp_error *error) {
     const size_t shape_count = (size_t)geometry->triangle_count + (size_t)geometry->sphere_count;
     tree_copy copy = {.geometry = geometry, .branches = LP_NEW(&model->world->arena, sp_branch, shape_count, error)};
     lp_box_tree tree = {0};
-    const bool is_built = copy.branches && lp_build_box_tree(&model->world->tracer, &tree, error);
+    const bool is_built =
+        copy.branches && lp_build_box_tree(&model->world->geometry, 2, 1, model->world->settings.threads, &tree, error);
     if (is_built && tree.root) {
         geometry->root = copy_node(&copy, tree.root, 0, &(sp_box){0});
     }

@@ -185,6 +185,18 @@ LP_INLINE lp_floats lp_largest(lp_vec3_lanes a) {
     return lp_max(lp_max(a.x, a.y), a.z);
 }
 
+LP_INLINE lp_floats lp_least(lp_vec3_lanes a) {
+    return lp_min(lp_min(a.x, a.y), a.z);
+}
+
+LP_INLINE lp_vec3_lanes lp_min3(lp_vec3_lanes a, lp_vec3_lanes b) {
+    return (lp_vec3_lanes){lp_min(a.x, b.x), lp_min(a.y, b.y), lp_min(a.z, b.z)};
+}
+
+LP_INLINE lp_vec3_lanes lp_max3(lp_vec3_lanes a, lp_vec3_lanes b) {
+    return (lp_vec3_lanes){lp_max(a.x, b.x), lp_max(a.y, b.y), lp_max(a.z, b.z)};
+}
+
 LP_INLINE lp_floats lp_length_squared(lp_vec3_lanes a) {
     return lp_dot(a, a);
 }

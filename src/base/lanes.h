@@ -94,10 +94,66 @@ LP_INLINE int lp_first_lane(unsigned bits) {
 }
 
 // NOLINTBEGIN(bugprone-macro-parentheses): `lane` is declared here
-#define LP_FOR_EACH_LANE(lane, mask)                                                                                   \
-    for (int lane##_bits = (int)lp_mask_bits(mask), lane = lp_first_lane((unsigned)lane##_bits); lane##_bits;          \
+#define LP_FOR_EACH_BIT(lane, bits)                                                                                    \
+    for (int lane##_bits = (int)(bits), lane = lp_first_lane((unsigned)lane##_bits); lane##_bits;                      \
          lane##_bits &= lane##_bits - 1, lane = lp_first_lane((unsigned)lane##_bits))
 // NOLINTEND(bugprone-macro-parentheses)
+#define LP_FOR_EACH_LANE(lane, mask) LP_FOR_EACH_BIT(lane, lp_mask_bits(mask))
+
+LP_INLINE lp_mask lp_mask_of(unsigned bits) {
+#if LP_LANE_COUNT == 16
+    return (lp_mask)_mm512_movm_epi32((__mmask16)bits);
+#else
+    return (lp_spread_int((int32_t)bits) & 1 << lp_lane_numbers()) != 0;
+#endif
+}
+
+/* The bits of a <= b, without the detour through a mask. */
+LP_INLINE unsigned lp_at_most(lp_floats a, lp_floats b) {
+#if LP_LANE_COUNT == 16
+    return _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ);
+#else
+    return lp_mask_bits(a <= b);
+#endif
+}
+
+/* Any 32-bit values, at any alignment. */
+LP_INLINE lp_ints lp_load_ints(const void *from) {
+    lp_ints values;
+    memcpy(&values, from, sizeof values);
+    return values;
+}
+
+LP_INLINE void lp_store_ints(void *to, lp_ints values) {
+    memcpy(to, &values, sizeof values);
+}
+
+/* Moves the lanes whose bits are set to the front, in order. What follows them is arbitrary. */
+LP_INLINE lp_ints lp_pack_lanes(unsigned bits, lp_ints values) {
+#if LP_LANE_COUNT == 16
+    return (lp_ints)_mm512_mask_compress_epi32((__m512i)values, (__mmask16)bits, (__m512i)values);
+#else
+    /* For four bits, the numbers of those that are set, a byte each. */
+    static const uint32_t ORDERS[16] = {0, 0,     1,     0x100,   2,     0x200,   0x201,   0x20100,
+                                        3, 0x300, 0x301, 0x30100, 0x302, 0x30200, 0x30201, 0x3020100};
+    const uint32_t order = ORDERS[bits & 15];
+#if LP_LANE_COUNT == 8
+    const uint64_t orders = order | (uint64_t)(ORDERS[bits >> 4] + 0x04040404U) << 8 * __builtin_popcount(bits & 15);
+    return (lp_ints)_mm256_permutevar8x32_epi32((__m256i)values,
+                                                _mm256_cvtepu8_epi32(_mm_cvtsi64_si128((long long)orders)));
+#else
+    return (lp_ints){values[order & 3], values[order >> 8 & 3], values[order >> 16 & 3], values[order >> 24]};
+#endif
+#endif
+}
+
+LP_INLINE int lp_count_bits(unsigned bits) {
+#if LP_LANE_COUNT > 4
+    return __builtin_popcount(bits);
+#else
+    return (int)(0x4332322132212110U >> 4 * bits & 15);
+#endif
+}
 
 /* Takes from `remaining` the lanes that share the first one's key, so that a loop visits each distinct key once. */
 LP_INLINE bool lp_take_group(lp_ints keys, lp_mask *remaining, int *key, lp_mask *group) {
@@ -111,7 +167,7 @@ LP_INLINE bool lp_take_group(lp_ints keys, lp_mask *remaining, int *key, lp_mask
     return true;
 }
 
-/* Both give `b` where `a` is not a number. */
+/* Both give `b` where either is not a number. */
 LP_INLINE lp_floats lp_min(lp_floats a, lp_floats b) {
 #ifdef LP_X86
     return LP_X86(min)(a, b);
@@ -126,6 +182,30 @@ LP_INLINE lp_floats lp_max(lp_floats a, lp_floats b) {
 #else
     return lp_select(a > b, a, b);
 #endif
+}
+
+/* Of numbers. */
+LP_INLINE float lp_least_lane(lp_floats values) {
+#if LP_LANE_COUNT == 16
+    return _mm512_reduce_min_ps(values);
+#else
+    for (int step = LP_LANE_COUNT / 2; step > 0; step /= 2) {
+        lp_floats others;
+        for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+            others[lane] = values[lane ^ step];
+        }
+        values = lp_min(values, others);
+    }
+    return values[0];
+#endif
+}
+
+LP_INLINE lp_floats lp_gather(const float table[], lp_ints index) {
+    lp_floats values;
+    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+        values[lane] = table[index[lane]];
+    }
+    return values;
 }
 
 LP_INLINE lp_floats lp_sqrt(lp_floats value) {

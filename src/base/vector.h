@@ -122,6 +122,12 @@ static inline double lp_greater(double a, double b) {
     return a > b ? a : b;
 }
 
+/* For qsort. */
+static inline int lp_compare_doubles(const void *a, const void *b) {
+    const double difference = *(const double *)a - *(const double *)b;
+    return (difference > 0) - (difference < 0);
+}
+
 static inline lp_bounds lp_bounds_join(lp_bounds a, lp_bounds b) {
     return (lp_bounds){
         {lp_lesser(a.low.x, b.low.x), lp_lesser(a.low.y, b.low.y), lp_lesser(a.low.z, b.low.z)},

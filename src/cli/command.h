@@ -31,7 +31,7 @@ typedef struct lp_arguments {
     lp_cal_text cal_texts[LP_MOST_CAL_TEXTS];
     size_t cal_text_count;
     int backend, quantity, estimator, cpu_level, heat_map;
-    double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale;
+    double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale, rays;
     const char *mask, *view_file;
     lp_limits limits;
     int width, height;
@@ -48,7 +48,8 @@ typedef enum lp_option_group {
     LP_DIFF_OPTIONS = 64,
     LP_COMPARE_OPTIONS = 128,
     LP_CAL_OPTIONS = 256,
-    LP_ALL_OPTIONS = 511
+    LP_BENCH_OPTIONS = 512,
+    LP_ALL_OPTIONS = 1023
 } lp_option_group;
 
 typedef struct lp_command {
@@ -64,7 +65,8 @@ typedef struct lp_command {
     lp_exit_status (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
 } lp_command;
 
-extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_cal_command;
+extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_bench_command,
+    lp_cal_command;
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);

@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "scene/scene.h"
 
+struct lp_ray;
 struct lp_world;
 
 enum {
@@ -70,4 +71,7 @@ typedef struct lp_backend {
     /* The scene with each input as the back end holds it, and with the same lights, vertices and faces in the same
      * order. It borrows from the original, and is released with lp_release_scene whether or not this succeeds. */
     bool (*round_scene)(const void *state, lp_scene *rounded, lp_error *error);
+    /* Answers at most 512 shadow rays, given in world space, as the tracer would. Returns the seconds that its own
+     * traversal took. */
+    double (*time_shadows)(const void *state, struct lp_ray *rays, int count);
 } lp_backend;

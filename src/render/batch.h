@@ -6,7 +6,7 @@
 #include "trace/surface.h"
 
 enum {
-    LP_BATCH_SIZE = 512,
+    LP_BATCH_SIZE = LP_MOST_RAYS,
     LP_BATCH_PACKETS = LP_BATCH_SIZE / LP_LANE_COUNT
 };
 
@@ -46,21 +46,30 @@ typedef struct lp_vertex_lanes {
     } scatter;
 } lp_vertex_lanes;
 
+#define LP_MANY_LIGHTS SIZE_MAX
+
 /* Shadow rays that wait to be traced, and the light that each brings if it gets through. */
 typedef struct lp_shadow_queue {
     int count;
-    lp_coherence coherence;
-    size_t light_number; /* in the scene, when all are for one light */
+    size_t light_number; /* the emitter's, or LP_MANY_LIGHTS */
     int packets[LP_BATCH_PACKETS];
     lp_ray_lanes rays[LP_BATCH_PACKETS];
     lp_rgb_lanes light[LP_BATCH_PACKETS];
 } lp_shadow_queue;
 
+/* Shown a batch before its hits or its shadows are traced, from any thread. */
+struct lp_batch;
+typedef struct lp_ray_observer {
+    void (*observe)(void *context, const struct lp_batch *batch, bool is_shadow); /* or null */
+    void *context;
+} lp_ray_observer;
+
 typedef struct lp_batch {
     const lp_world *world;
     bool is_exact;         /* take every light that is a point and no other, so that nothing is random */
     lp_run_detail *detail; /* or null */
-    bool is_endless;       /* a lit path never died out */
+    lp_ray_observer observer;
+    bool is_endless; /* a lit path never died out */
     int path_count, packet_count;
     int depth;              /* surfaces before this one */
     lp_rgb_lanes *gathered; /* at this surface, by packet */
@@ -101,6 +110,16 @@ void lp_note_shares(const lp_batch *batch, int packet, size_t row, const lp_rgb_
 
 /* The sum of a run of any length, from the world's back end. */
 lp_rgb lp_ask_backend(const lp_batch *batch, lp_run run) LP_PER_LEVEL(lp_ask_backend);
+
+static inline lp_coherence lp_coherence_of(const lp_batch *batch) {
+    return batch->depth == 0 ? LP_COHERENT : LP_SCATTERED;
+}
+
+static inline void lp_show_rays(const lp_batch *batch, bool is_shadow) {
+    if (batch->observer.observe) {
+        batch->observer.observe(batch->observer.context, batch, is_shadow);
+    }
+}
 
 LP_INLINE void lp_start_camera_paths(const lp_world *world, lp_ints column, lp_ints row, lp_ints sample,
                                      lp_path_lanes *paths) {

@@ -32,7 +32,8 @@ typedef struct light_sample {
 static void resolve_shadows(lp_batch *batch) {
     lp_shadow_queue *queue = &batch->shadows;
     if (queue->count > 0) {
-        lp_trace_shadows(&batch->world->tracer, queue->rays, queue->count, queue->coherence);
+        lp_show_rays(batch, true);
+        lp_trace_shadows(&batch->world->tracer, queue->rays, queue->count, lp_coherence_of(batch));
         if (batch->world->radiance.has_clear_surfaces) {
             lp_filter_shadows(batch);
         }
@@ -223,11 +224,10 @@ void lp_gather_direct_light(lp_batch *batch) {
             if (batch->is_exact && set->emitters[i].model->look) {
                 continue;
             }
-            batch->shadows.coherence = is_first ? LP_COHERENT : LP_SCATTERED;
             sample_one_light(&pass, &set->emitters[i]);
             resolve_shadows(batch);
         }
-        batch->shadows.coherence = LP_SCATTERED;
+        batch->shadows.light_number = set->count == 1 ? set->emitters[0].number : LP_MANY_LIGHTS;
         for (int i = 0; i < pass.tree_samples; i++) {
             sample_from_tree(&pass, i);
         }

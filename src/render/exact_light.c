@@ -51,7 +51,7 @@ static double projected_solid_angle(const lp_outline *outline, const lp_convex *
     return lp_vec3_dot(normal, sum) / 2;
 }
 
-static bool add_light(const lp_emitter *emitter, const lp_box_tree *tree, lp_float3 point, lp_vec3 normal,
+static bool add_light(const lp_emitter *emitter, const lp_wide_tree *tree, lp_float3 point, lp_vec3 normal,
                       lp_exact_light *light) {
     lp_outline outline = {0};
     if (!emitter->model->outline(emitter->state, point, &outline)) {
@@ -96,7 +96,7 @@ bool lp_has_exact_light(const lp_lighting *lighting) {
     return true;
 }
 
-bool lp_find_exact_light(const lp_lighting *lighting, const lp_box_tree *tree, lp_float3 point, lp_float3 normal,
+bool lp_find_exact_light(const lp_lighting *lighting, const lp_wide_tree *tree, lp_float3 point, lp_float3 normal,
                          lp_exact_light *light) {
     *light = (lp_exact_light){0};
     for (const lp_light_set *set = lighting->sets; set < lighting->sets + LP_LIGHT_KIND_COUNT; set++) {

@@ -14,5 +14,5 @@ typedef struct lp_exact_light {
 bool lp_has_exact_light(const lp_lighting *lighting) LP_PER_LEVEL(lp_has_exact_light);
 
 /* From the lights with a size. False if some shadow is too intricate. */
-bool lp_find_exact_light(const lp_lighting *lighting, const lp_box_tree *tree, lp_float3 point, lp_float3 normal,
+bool lp_find_exact_light(const lp_lighting *lighting, const lp_wide_tree *tree, lp_float3 point, lp_float3 normal,
                          lp_exact_light *light) LP_PER_LEVEL(lp_find_exact_light);

@@ -5,8 +5,8 @@
 
 enum {
     LARGEST_TILE_SIDE = 16,
-    FEWEST_TILES = 64,     /* a small picture gets small tiles, to keep every thread busy */
-    PATHS_PER_TASK = 8192, /* at most: enough to hide the cost of a task, few enough to stop soon */
+    FEWEST_TILES = 64,      /* a small picture gets small tiles, to keep every thread busy */
+    PATHS_PER_TASK = 16384, /* at most: enough to hide the cost of a task, few enough to stop soon */
 };
 
 typedef struct film {
@@ -104,7 +104,7 @@ static void expose_tile(void *context, lp_batch *batch, size_t number) {
 /* The first passes are short, for an early picture. Each ends on a power of two, where the samples are evenest. */
 static int samples_in_pass(const film *pass) {
     const int done = pass->first_sample;
-    const int wanted = done == 0 ? 1 : done < 16 ? 3 * done : done;
+    const int wanted = done == 0 ? 1 : done == 1 ? 15 : done == 16 ? 48 : done;
     const int most = PATHS_PER_TASK / (pass->tile_side * pass->tile_side);
     const int left = pass->world->settings.samples - done;
     return (int)fmin(wanted, fmin(most, left));

@@ -88,7 +88,8 @@ static void find_surfaces(lp_batch *batch) {
         const lp_path_lanes *path = &batch->paths[packet];
         lp_set_rays(&batch->hits[packet].ray, lp_lanes_in_use(batch, packet), path->origin, path->direction, INFINITY);
     }
-    lp_find_hits(&batch->world->tracer, batch->hits, batch->packet_count, batch->depth ? LP_SCATTERED : LP_COHERENT);
+    lp_show_rays(batch, false);
+    lp_find_hits(&batch->world->tracer, batch->hits, batch->packet_count, lp_coherence_of(batch));
     if (batch->world->radiance.has_clear_surfaces) {
         lp_pass_through(batch);
     }

@@ -29,8 +29,8 @@ typedef struct meter {
     const lp_sensor *sensors;
     size_t count;
     lp_reading *readings;
-    lp_box_tree *obstacles; /* null unless beams are cast */
-    sensor_job *jobs;       /* those of this block that are not finished */
+    bool casts_beams;
+    sensor_job *jobs; /* those of this block that are not finished */
 } meter;
 
 static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor) {
@@ -81,8 +81,8 @@ static void read_exactly(void *context, lp_batch *batch, size_t number) {
         lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor.direction);
         lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor.through);
         lp_exact_light light = {0};
-        if (!work->obstacles ||
-            lp_find_exact_light(&work->world->lighting, work->obstacles, sensor.position, sensor.direction, &light)) {
+        if (!work->casts_beams || lp_find_exact_light(&work->world->lighting, &work->world->tracer.tree,
+                                                      sensor.position, sensor.direction, &light)) {
             readings[slot] = (lp_reading){.value = light.illuminance, .standard_error = light.error, .samples = 1};
         }
     }
@@ -166,7 +166,7 @@ static void read_all(meter *work) {
     const bool is_noiseless = !world->has_bounced_light && !has_choices && has_only_points(&world->lighting);
     if (is_noiseless && world->settings.backend) {
         lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
-    } else if (is_noiseless || work->obstacles) {
+    } else if (is_noiseless || work->casts_beams) {
         lp_run_tasks(&work->crew, (work->count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, work, 0, 1);
     }
     read_in_rounds(work);
@@ -176,19 +176,17 @@ bool lp_take_readings(const lp_world *world, const lp_control *control, const lp
                       lp_reading readings[], lp_error *error) {
     memset(readings, 0, count * sizeof *readings);
     lp_arena arena = {0};
-    lp_box_tree obstacles = {0};
     meter work = {.world = world,
                   .crew = lp_hire_crew(world, control),
                   .sensors = sensors,
                   .count = count,
                   .readings = readings,
-                  .obstacles = can_cast_beams(world, count) ? &obstacles : NULL,
+                  .casts_beams = can_cast_beams(world, count),
                   .jobs = LP_NEW(&arena, sensor_job, SENSORS_PER_BLOCK, error)};
-    const bool is_ready = work.jobs && (!work.obstacles || lp_build_box_tree(&world->tracer, &obstacles, error));
+    const bool is_ready = work.jobs != NULL;
     if (is_ready) {
         read_all(&work);
     }
-    lp_release_box_tree(&obstacles);
     lp_release_arena(&arena);
     bool is_finite = true;
     for (size_t i = 0; i < count; i++) {

@@ -45,33 +45,33 @@ bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_r
         used.estimator = LP_PLAIN;
         used.bounces = 0;
     }
-    renderer->engine = ENGINES[used.cpu_level];
-    return renderer->engine->create(scene, &used, &renderer->world, error);
+    renderer->cpu_level = used.cpu_level;
+    return ENGINES[renderer->cpu_level]->create(scene, &used, &renderer->world, error);
 }
 
 void lp_release_renderer(lp_renderer *renderer) {
     if (renderer->world) {
-        renderer->engine->release(renderer->world);
+        ENGINES[renderer->cpu_level]->release(renderer->world);
     }
     *renderer = (lp_renderer){0};
 }
 
 bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,
                lp_error *error) {
-    return renderer->engine->render(renderer->world, control, image, samples_done, error) &&
+    return ENGINES[renderer->cpu_level]->render(renderer->world, control, image, samples_done, error) &&
            lp_cal_report_faults(renderer->scene->functions, error);
 }
 
 bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
                 lp_reading readings[], lp_error *error) {
-    return renderer->engine->measure(renderer->world, control, sensors, count, readings, error) &&
+    return ENGINES[renderer->cpu_level]->measure(renderer->world, control, sensors, count, readings, error) &&
            lp_cal_report_faults(renderer->scene->functions, error);
 }
 
 lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail) {
-    return renderer->engine->trace_run(renderer->world, thread, run, detail);
+    return ENGINES[renderer->cpu_level]->trace_run(renderer->world, thread, run, detail);
 }
 
 void *lp_backend_state(const lp_renderer *renderer) {
-    return renderer->engine->backend_state(renderer->world);
+    return ENGINES[renderer->cpu_level]->backend_state(renderer->world);
 }

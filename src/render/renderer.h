@@ -55,7 +55,7 @@ typedef struct lp_reading {
 } lp_reading;
 
 typedef struct lp_renderer {
-    const struct lp_engine *engine;
+    lp_cpu_level cpu_level;
     struct lp_world *world;
     const lp_scene *scene;
 } lp_renderer;

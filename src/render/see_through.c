@@ -90,7 +90,7 @@ void lp_pass_through(lp_batch *batch) {
     }
     for (int layer = 1; rays.count > 0; layer++) {
         const int count = rays.count;
-        lp_find_hits(&batch->world->tracer, rays.hits, count, batch->depth ? LP_SCATTERED : LP_COHERENT);
+        lp_find_hits(&batch->world->tracer, rays.hits, count, lp_coherence_of(batch));
         rays.count = 0;
         for (int i = 0; i < count; i++) {
             lp_merge_rows(rays.lanes[i], &rays.hits[i], &batch->hits[rays.packets[i]], sizeof rays.hits[i]);

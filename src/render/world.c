@@ -37,7 +37,7 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     *world = (lp_world){.arena = arena, .scene = scene, .settings = *settings};
     const bool is_plain = settings->estimator == LP_PLAIN;
     if (!prepare_materials(world, error) || !lp_build_geometry(&world->arena, scene, &world->geometry, error) ||
-        !lp_create_tracer(&world->geometry, settings->threads, &world->tracer, error) ||
+        !lp_create_tracer(&world->arena, &world->geometry, settings->threads, &world->tracer, error) ||
         !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, is_plain, &world->lighting,
                              error)) {
         return false;
@@ -64,7 +64,6 @@ static void *backend_state(const lp_world *world) {
 }
 
 static void release(lp_world *world) {
-    lp_release_tracer(&world->tracer);
     lp_arena arena = world->arena; /* which holds the world itself */
     lp_release_arena(&arena);
 }

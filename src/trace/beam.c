@@ -3,7 +3,7 @@
 #include "scene/polygon.h"
 
 enum {
-    MOST_VISITS = 4096 /* beyond which sampling is about as quick */
+    MOST_VISITS = 2048 /* beyond which sampling is about as quick */
 };
 
 /* Of the beam's area. Triangles that share an edge leave a sliver of rounding error between them. */
@@ -102,38 +102,43 @@ static void cut_out_triangle(beam_cast *cast, uint32_t triangle) {
     }
 }
 
-static double farthest_along(lp_vec3 direction, lp_vec3 low, lp_vec3 high) {
-    return lp_greater(direction.x * low.x, direction.x * high.x) +
-           lp_greater(direction.y * low.y, direction.y * high.y) +
-           lp_greater(direction.z * low.z, direction.z * high.z);
+/* With an allowance for rounding. */
+LP_INLINE lp_floats farthest_along(lp_vec3 direction, const lp_box_lanes *boxes) {
+    const lp_vec3_lanes along = lp_spread3(lp_narrow(direction));
+    const lp_vec3_lanes parts = lp_max3(lp_multiply(along, boxes->low), lp_multiply(along, boxes->high));
+    return lp_sum(parts) + 8 * LP_ROUNDING * lp_sum(lp_abs3(parts));
 }
 
-static bool may_touch(const beam_cast *cast, lp_float3 box_low, lp_float3 box_high) {
-    const lp_vec3 low = lp_vec3_subtract(lp_widen(box_low), cast->beam->apex);
-    const lp_vec3 high = lp_vec3_subtract(lp_widen(box_high), cast->beam->apex);
-    bool touches = farthest_along(cast->beam->axis, low, high) > 0 &&
-                   -farthest_along(lp_vec3_scale(cast->beam->axis, -1), low, high) < cast->beam->far_depth;
-    for (int i = 0; touches && i < cast->side_count; i++) {
-        touches = farthest_along(cast->sides[i], low, high) >= 0;
+static unsigned may_touch(const beam_cast *cast, const lp_box_lanes *world_boxes) {
+    const lp_beam *beam = cast->beam;
+    const lp_vec3_lanes apex = lp_spread3(lp_narrow(beam->apex));
+    const lp_box_lanes boxes = {lp_subtract(world_boxes->low, apex), lp_subtract(world_boxes->high, apex)};
+    lp_mask touches = (farthest_along(beam->axis, &boxes) > 0) &
+                      (-farthest_along(lp_vec3_scale(beam->axis, -1), &boxes) <= (float)beam->far_depth);
+    for (int i = 0; i < cast->side_count; i++) {
+        touches &= farthest_along(cast->sides[i], &boxes) >= 0;
     }
-    return touches;
+    return lp_mask_bits(touches);
 }
 
-static void visit(beam_cast *cast, const lp_box_node *node) {
-    if (++cast->visits > MOST_VISITS || node->kind == LP_CURVED) {
-        cast->has_skipped = true;
-    } else if (node->kind == LP_TRIANGLE) {
-        cut_out_triangle(cast, node->primitive);
-    } else {
-        for (int i = 0; i < 2; i++) {
-            if (cast->beam->piece_count > 0 && may_touch(cast, node->low[i], node->high[i])) {
-                visit(cast, node->children[i]);
-            }
+static void visit(beam_cast *cast, const lp_wide_tree *tree, int32_t node) {
+    const lp_box_lanes boxes = node < 0 ? lp_boxes_in_leaf(&tree->leaves[~node]) : tree->branches[node].boxes;
+    LP_FOR_EACH_BIT(lane, may_touch(cast, &boxes)) {
+        if (cast->beam->piece_count == 0) {
+            return;
+        }
+        const uint32_t shape = node < 0 ? (uint32_t)tree->leaves[~node].shapes[lane].number : 0;
+        if (++cast->visits > MOST_VISITS || (node < 0 && shape >= cast->geometry->triangle_count)) {
+            cast->has_skipped = true;
+        } else if (node < 0) {
+            cut_out_triangle(cast, shape);
+        } else {
+            visit(cast, tree, tree->branches[node].children[lane]);
         }
     }
 }
 
-bool lp_cast_beam(const lp_box_tree *tree, lp_beam *beam) {
+bool lp_cast_beam(const lp_wide_tree *tree, lp_beam *beam) {
     const lp_convex *outline = &beam->pieces[0];
     beam_cast cast = {.geometry = tree->geometry,
                       .beam = beam,
@@ -142,8 +147,6 @@ bool lp_cast_beam(const lp_box_tree *tree, lp_beam *beam) {
     for (int i = 0; i < outline->count; i++) {
         cast.sides[i] = side_normal(outline, i);
     }
-    if (tree->root) {
-        visit(&cast, tree->root);
-    }
+    visit(&cast, tree, 0);
     return !cast.has_skipped || beam->piece_count == 0;
 }

@@ -3,70 +3,87 @@
 #include "trace/curved.h"
 #include "trace/embree.h"
 
-static void *create_branch(RTCThreadLocalAllocator allocator, unsigned child_count, void *context) {
-    (void)child_count, (void)context;
-    lp_box_node *node = rtcThreadLocalAlloc(allocator, sizeof *node, _Alignof(lp_box_node));
-    node->kind = LP_NOTHING;
+enum {
+    MOST_DEPTH = 128
+};
+
+static lp_box_node *create_node(RTCThreadLocalAllocator allocator, size_t count, size_t size, bool is_leaf) {
+    lp_box_node *node = rtcThreadLocalAlloc(allocator, sizeof *node + count * size, _Alignof(lp_box_node));
+    *node = (lp_box_node){.count = (unsigned)count, .is_leaf = is_leaf, .children = (lp_box_child *)(node + 1)};
     return node;
 }
 
-static void set_children(void *node, void **children, unsigned count, void *context) {
-    (void)context;
+static void *create_branch(RTCThreadLocalAllocator allocator, unsigned count, void *tree) {
+    ((lp_box_tree *)tree)->branch_count++;
+    return create_node(allocator, count, sizeof(lp_box_child), false);
+}
+
+static void set_children(void *node, void **children, unsigned count, void *tree) {
+    (void)tree;
     for (unsigned i = 0; i < count; i++) {
-        ((lp_box_node *)node)->children[i] = children[i];
+        ((lp_box_node *)node)->children[i].node = children[i];
     }
 }
 
-static void set_boxes(void *node, const struct RTCBounds **boxes, unsigned count, void *context) {
-    (void)context;
+static void set_boxes(void *node, const struct RTCBounds **boxes, unsigned count, void *tree) {
+    (void)tree;
     for (unsigned i = 0; i < count; i++) {
-        ((lp_box_node *)node)->low[i] = (lp_float3){boxes[i]->lower_x, boxes[i]->lower_y, boxes[i]->lower_z};
-        ((lp_box_node *)node)->high[i] = (lp_float3){boxes[i]->upper_x, boxes[i]->upper_y, boxes[i]->upper_z};
+        ((lp_box_node *)node)->children[i].box = (lp_box){{boxes[i]->lower_x, boxes[i]->lower_y, boxes[i]->lower_z},
+                                                          {boxes[i]->upper_x, boxes[i]->upper_y, boxes[i]->upper_z}};
     }
 }
 
-static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *primitive, size_t count,
-                         void *context) {
-    (void)count, (void)context;
-    lp_box_node *leaf = rtcThreadLocalAlloc(allocator, offsetof(lp_box_node, children), _Alignof(lp_box_node));
-    leaf->kind = (lp_primitive_kind)primitive->geomID;
-    leaf->primitive = primitive->primID;
+static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *shapes, size_t count,
+                         void *tree) {
+    ((lp_box_tree *)tree)->leaf_count++;
+    lp_box_node *leaf = create_node(allocator, count, sizeof(uint32_t), true);
+    for (size_t i = 0; i < count; i++) {
+        leaf->shapes[i] = shapes[i].primID;
+    }
     return leaf;
 }
 
-static struct RTCBuildPrimitive box_around(const lp_geometry *geometry, lp_primitive_kind kind, size_t primitive) {
+lp_box lp_box_around(const lp_geometry *geometry, size_t shape) {
     lp_bounds bounds = LP_EMPTY_BOUNDS;
-    if (kind == LP_TRIANGLE) {
+    if (shape < geometry->triangle_count) {
         lp_vec3 corners[3];
-        lp_triangle_corners(geometry, primitive, corners);
+        lp_triangle_corners(geometry, shape, corners);
         for (int i = 0; i < 3; i++) {
             bounds = lp_bounds_include(bounds, corners[i]);
         }
     } else {
-        bounds = lp_curved_bounds(&geometry->curved_shapes[primitive]);
+        bounds = lp_curved_bounds(&geometry->curved_shapes[shape - geometry->triangle_count]);
     }
-    const lp_float3 low = lp_narrow(bounds.low);
-    const lp_float3 high = lp_narrow(bounds.high);
-    return (struct RTCBuildPrimitive){low.x, low.y, low.z, (unsigned)kind, high.x, high.y, high.z, (unsigned)primitive};
+    return (lp_box){lp_narrow(bounds.low), lp_narrow(bounds.high)};
 }
 
-bool lp_build_box_tree(const lp_tracer *tracer, lp_box_tree *tree, lp_error *error) {
-    const lp_geometry *geometry = tracer->geometry;
+bool lp_build_box_tree(const lp_geometry *geometry, unsigned most_children, unsigned most_shapes, int threads,
+                       lp_box_tree *tree, lp_error *error) {
     const size_t count = geometry->triangle_count + geometry->curved_count;
-    *tree = (lp_box_tree){.geometry = geometry, .memory = rtcNewBVH(tracer->device)};
+    *tree = (lp_box_tree){0};
+    RTCDevice device = count ? lp_start_embree(threads, error) : NULL;
+    if (!device) {
+        return count == 0;
+    }
+    tree->memory = rtcNewBVH(device);
+    rtcReleaseDevice(device); /* which the tree keeps alive */
     lp_arena scratch = {0};
     struct RTCBuildPrimitive *boxes = LP_NEW(&scratch, struct RTCBuildPrimitive, count, error);
-    if (boxes && count) {
+    if (boxes) {
+#pragma omp parallel for num_threads(threads) if (count > LP_MANY_SHAPES)
         for (size_t i = 0; i < count; i++) {
-            boxes[i] = i < geometry->triangle_count ? box_around(geometry, LP_TRIANGLE, i)
-                                                    : box_around(geometry, LP_CURVED, i - geometry->triangle_count);
+            const lp_box box = lp_box_around(geometry, i);
+            boxes[i] = (struct RTCBuildPrimitive){box.low.x,  box.low.y,  box.low.z,  0,
+                                                  box.high.x, box.high.y, box.high.z, (unsigned)i};
         }
         struct RTCBuildArguments arguments = rtcDefaultBuildArguments();
         arguments.bvh = tree->memory;
+        arguments.userPtr = tree;
         arguments.primitives = boxes;
         arguments.primitiveCount = arguments.primitiveArrayCapacity = count;
-        arguments.maxDepth = 256;
-        arguments.maxLeafSize = 1;
+        arguments.maxDepth = MOST_DEPTH;
+        arguments.maxBranchingFactor = most_children;
+        arguments.minLeafSize = arguments.maxLeafSize = arguments.sahBlockSize = most_shapes;
         arguments.createNode = create_branch;
         arguments.setNodeChildren = set_children;
         arguments.setNodeBounds = set_boxes;
@@ -74,7 +91,7 @@ bool lp_build_box_tree(const lp_tracer *tracer, lp_box_tree *tree, lp_error *err
         tree->root = rtcBuildBVH(&arguments);
     }
     lp_release_arena(&scratch);
-    return tree->root || count == 0 || LP_FAIL(error, "out of memory while sorting %zu shapes", count);
+    return tree->root || LP_FAIL(error, "out of memory while sorting %zu shapes", count);
 }
 
 void lp_release_box_tree(lp_box_tree *tree) {

@@ -1,11 +1,9 @@
 /* Embree 3.13 or 4, with the names that they share, and the few calls in which they differ. */
 #pragma once
 
-#include "base/lanes.h"
+#include <stdio.h>
 
-#define LP_JOIN_NOW(a, b) a##b
-#define LP_JOIN(a, b) LP_JOIN_NOW(a, b)
-#define LP_AT_LANE_WIDTH(name) LP_JOIN(name, LP_LANE_COUNT)
+#include "base/error.h"
 
 #if LP_EMBREE_MAJOR >= 4
 #include <embree4/rtcore.h>
@@ -39,3 +37,13 @@ static inline void lp_set_query_options(lp_intersect_options *intersect, lp_occl
 #define LP_QUERY(options, rays) options, (void *)(rays)
 
 #endif
+
+static inline RTCDevice lp_start_embree(int threads, lp_error *error) {
+    char configuration[32];
+    snprintf(configuration, sizeof configuration, "threads=%d", threads);
+    RTCDevice device = rtcNewDevice(configuration);
+    if (!device) {
+        lp_set_error(error, "Embree cannot start (its error %d)", rtcGetDeviceError(NULL));
+    }
+    return device;
+}

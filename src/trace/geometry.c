@@ -8,16 +8,11 @@ enum {
     WORLD_SIZE_EXPONENT = 10
 };
 
-static int compare_doubles(const void *a, const void *b) {
-    const double difference = *(const double *)a - *(const double *)b;
-    return (difference > 0) - (difference < 0);
-}
-
 static double median_along(const lp_bounds items[], size_t count, int axis, double scratch[]) {
     for (size_t i = 0; i < count; i++) {
         scratch[i] = lp_vec3_at(lp_bounds_center(items[i]), axis);
     }
-    qsort(scratch, count, sizeof *scratch, compare_doubles);
+    qsort(scratch, count, sizeof *scratch, lp_compare_doubles);
     return count ? scratch[count / 2] : 0;
 }
 

@@ -2,25 +2,30 @@
 
 #include "trace/plane.h"
 
-static void describe_triangles(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_triangle,
-                               lp_vec3_lanes corners[3], lp_plane_lanes *plane, lp_surface_lanes *surface) {
+/* Returns the weights of their second and third corners. */
+static lp_vec2_lanes describe_triangles(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_triangle,
+                                        lp_vec3_lanes corners[3], lp_plane_lanes *plane, lp_surface_lanes *surface) {
     lp_floats fields[4];
     lp_gather4(geometry->triangles, sizeof(lp_triangle), hits->primitive & is_triangle, fields);
     const lp_ints vertices[3] = {(lp_ints)fields[0], (lp_ints)fields[1], (lp_ints)fields[2]};
     lp_gather_corners(geometry->positions, vertices, corners);
     *plane = lp_triangle_plane(corners);
+    const lp_vec3_lanes sides = lp_pass_edges(corners, hits->ray.origin, hits->ray.direction);
+    const lp_floats share = 1 / lp_sum(sides);
+    const lp_vec2_lanes weights = {lp_clamp(sides.y * share, 0, 1), lp_clamp(sides.z * share, 0, 1)};
     surface->material = (lp_ints)fields[3];
     if (geometry->normals) {
-        surface->normal = lp_keep3(is_triangle, lp_interpolate(geometry->normals, vertices, hits->weights));
+        surface->normal = lp_keep3(is_triangle, lp_interpolate(geometry->normals, vertices, weights));
     }
     if (geometry->colors) {
-        const lp_rgb_lanes color = lp_interpolate(geometry->colors, vertices, hits->weights);
+        const lp_rgb_lanes color = lp_interpolate(geometry->colors, vertices, weights);
         surface->color = lp_select3(is_triangle, color, surface->color);
     }
     if (geometry->uvs) {
-        const lp_vec3_lanes uv = lp_interpolate(geometry->uvs, vertices, hits->weights);
+        const lp_vec3_lanes uv = lp_interpolate(geometry->uvs, vertices, weights);
         surface->uv = (lp_vec2_lanes){uv.x, uv.y};
     }
+    return weights;
 }
 
 static void describe_curved_shapes(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_mask is_curved,
@@ -79,9 +84,10 @@ void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_
     const lp_mask is_curved = hits->kind == LP_CURVED;
     lp_plane_lanes plane;
     lp_vec3_lanes corners[3];
+    lp_vec2_lanes weights = {0};
     surface->color = lp_spread3((lp_float3){1, 1, 1});
     if (lp_any(is_triangle)) {
-        describe_triangles(geometry, hits, is_triangle, corners, &plane, surface);
+        weights = describe_triangles(geometry, hits, is_triangle, corners, &plane, surface);
     } else {
         plane = (lp_plane_lanes){0};
         surface->normal = plane.normal;
@@ -94,7 +100,6 @@ void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_
     surface->is_front = approach > 0;
     plane.normal = lp_scale(plane.normal, lp_sign(approach));
     step_off(&hits->ray, &plane, surface);
-    const lp_vec2_lanes weights = hits->weights;
     const lp_mask is_near_edge =
         is_triangle & (lp_min(lp_min(weights.x, weights.y), 1 - weights.x - weights.y) < 0x1p-12F);
     if (lp_any(is_near_edge)) {

@@ -1,17 +1,21 @@
 /* Ray queries against a scene's geometry, a batch at a time. */
 #pragma once
 
-#include "trace/geometry.h"
+#include "trace/wide_tree.h"
 
-/* Laid out as Embree's packets, so that nothing is copied. */
+enum {
+    LP_MOST_RAYS = 512 /* in a batch; a power of two */
+};
+
 typedef struct lp_ray_lanes {
-    lp_vec3_lanes origin;
-    lp_floats start;
-    lp_vec3_lanes direction;
-    lp_floats time;
+    lp_vec3_lanes origin, direction;
     lp_floats reach; /* in lengths of `direction`; a ray with a negative one is not traced */
-    lp_ints layers, id, flags;
 } lp_ray_lanes;
+
+typedef struct lp_ray {
+    lp_float3 origin, direction;
+    float reach;
+} lp_ray;
 
 typedef enum lp_primitive_kind {
     LP_NOTHING = -1,
@@ -21,37 +25,24 @@ typedef enum lp_primitive_kind {
 
 typedef struct lp_hit_lanes {
     lp_ray_lanes ray; /* its reach becomes the distance to the hit */
-    lp_vec3_lanes rough_normal;
-    lp_vec2_lanes weights; /* of a triangle's second and third corners */
     lp_ints primitive;
     lp_ints kind;
-    lp_ints instances[5]; /* unused, but Embree writes there */
 } lp_hit_lanes;
 
-/* Whether neighbouring rays of a batch start close together and run alike, which decides how they are traversed. */
+/* Whether the rays of a packet mostly start close together. Only speed depends on it. */
 typedef enum lp_coherence {
     LP_SCATTERED,
     LP_COHERENT
 } lp_coherence;
 
-/* Shown each batch before it is traced, from any thread: how a benchmark gets at the rays that are really made. */
-typedef struct lp_ray_observer {
-    void (*observe)(void *context, void *embree_scene, const lp_hit_lanes *closest_hit_rays,
-                    const lp_ray_lanes *shadow_rays, int packet_count);
-    void *context;
-} lp_ray_observer;
-
 typedef struct lp_tracer {
     const lp_geometry *geometry;
-    struct RTCDeviceTy *device;
-    struct RTCSceneTy *scene;
-    lp_ray_observer observer;
+    lp_wide_tree tree;
 } lp_tracer;
 
-/* The geometry must outlive the tracer. Release it whether or not this succeeds. */
-bool lp_create_tracer(const lp_geometry *geometry, int threads, lp_tracer *tracer, lp_error *error)
+/* The geometry must outlive the tracer. */
+bool lp_create_tracer(lp_arena *arena, const lp_geometry *geometry, int threads, lp_tracer *tracer, lp_error *error)
     LP_PER_LEVEL(lp_create_tracer);
-void lp_release_tracer(lp_tracer *tracer) LP_PER_LEVEL(lp_release_tracer);
 
 void lp_find_hits(const lp_tracer *tracer, lp_hit_lanes hits[], int packet_count, lp_coherence coherence)
     LP_PER_LEVEL(lp_find_hits);
@@ -70,9 +61,21 @@ LP_INLINE void lp_set_rays(lp_ray_lanes *rays, lp_mask is_traced, lp_vec3_lanes 
     rays->origin = origin;
     rays->direction = direction;
     rays->reach = lp_select(is_traced, lp_spread(reach), lp_spread(-1));
-    rays->layers = lp_spread_int(-1);
-    rays->start = rays->time = lp_spread(0);
-    rays->id = rays->flags = lp_spread_int(0);
+}
+
+/* For each corner, a multiple of its weight where the ray crosses the triangle's plane; all have one sign if that is
+ * inside. Each is the Pluecker product with the opposite edge, and triangles that share an edge get exactly the same
+ * number or its negative, so no ray passes between them. */
+LP_INLINE lp_vec3_lanes lp_pass_edges(const lp_vec3_lanes corners[3], lp_vec3_lanes origin, lp_vec3_lanes direction) {
+    lp_floats sides[3];
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        const lp_vec3_lanes from = lp_subtract(corners[(i + 2) % 3], origin);
+        const lp_vec3_lanes to = lp_subtract(corners[(i + 1) % 3], origin);
+        const lp_vec3_lanes moment = lp_cross(lp_subtract(to, from), lp_add(to, from));
+        sides[i] = moment.x * direction.x + (moment.y * direction.y + moment.z * direction.z);
+    }
+    return (lp_vec3_lanes){sides[0], sides[1], sides[2]};
 }
 
 LP_INLINE lp_mask lp_is_blocked(const lp_ray_lanes *rays) {

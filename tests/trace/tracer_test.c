@@ -113,7 +113,7 @@ TEST(hits_and_shadows_are_those_of_a_full_search) {
     assert_in_range(blocked, 2000, 9000); /* of about 11,000: both answers are well tried */
 }
 
-/* Embree promises this of edges alone: about one ray in 20,000 that is aimed exactly at a corner gets through. */
+/* This holds of edges alone: about one ray in 20,000 that is aimed exactly at a corner gets through. */
 TEST(no_ray_slips_through_a_shared_edge) {
     const trial setup =
         set_up("{'shapes': [%s]}", room_text("'transform': {'scale': [3, 1, 0.1], 'rotate': [10, 20, 30]}"));

@@ -1,0 +1,68 @@
+/* A batch of rays on its way through the tree, and the tests that both ways of walking it share. */
+#pragma once
+
+#include <float.h>
+
+#include "trace/curved.h"
+#include "trace/tracer.h"
+
+typedef struct lp_search {
+    const lp_wide_tree *tree;
+    lp_ray_lanes *rays; /* a hit shortens the reach; a shadow ray's it makes minus infinity */
+    lp_ints *shapes;    /* the nearest that each has hit, and of equally near ones the first; null for shadow rays */
+    bool is_coherent;
+    int32_t last_blocker;
+    int stray_count;
+    int strays[LP_MOST_RAYS / LP_LANE_COUNT]; /* packets that no shaft could settle */
+} lp_search;
+
+/* Settles the packets whose rays keep together, and lists the others as strays. */
+void lp_search_shafts(lp_search *search, int packet_count) LP_PER_LEVEL(lp_search_shafts);
+void lp_search_strays(lp_search *search) LP_PER_LEVEL(lp_search_strays);
+
+/* Makes up for the rounding of both distances in a box's test (Ize 2013). */
+#define LP_BOX_ALLOWANCE (1 + 8 * LP_ROUNDING)
+
+/* Finite even for 0, so that no product with it is NaN. */
+LP_INLINE lp_floats lp_pace_of(lp_floats slope) {
+    return lp_clamp(1 / slope, -0x1p100F, 0x1p100F);
+}
+
+/* The lanes in which a ray's line goes through a triangle. Either may be one that is spread over all. */
+LP_INLINE unsigned lp_pierce(const lp_vec3_lanes corners[3], lp_vec3_lanes origin, lp_vec3_lanes direction) {
+    const lp_vec3_lanes sides = lp_pass_edges(corners, origin, direction);
+    const lp_floats slack = lp_abs(2 * LP_ROUNDING * lp_sum(sides));
+    return lp_at_most(-slack, lp_least(sides)) | lp_at_most(lp_largest(sides), slack);
+}
+
+/* A shape in a leaf, named by the leaf's number x lanes + its lane. */
+typedef struct lp_place {
+    const lp_leaf *leaf;
+    int lane;
+} lp_place;
+
+LP_INLINE lp_place lp_find_place(const lp_wide_tree *tree, int32_t place) {
+    return (lp_place){&tree->leaves[(uint32_t)place / LP_LANE_COUNT], (int)((uint32_t)place % LP_LANE_COUNT)};
+}
+
+LP_INLINE lp_vec3_lanes lp_spread_corner(lp_place place, int corner) {
+    return lp_spread3(lp_get_lane(&place.leaf->corners[corner], place.lane));
+}
+
+/* To a triangle's plane; a hit only if it is above 0. */
+LP_INLINE lp_floats lp_plane_distance(lp_place place, lp_vec3_lanes origin, lp_vec3_lanes direction) {
+    const lp_vec3_lanes normal = lp_spread3(place.leaf->shapes[place.lane].normal);
+    return lp_dot(lp_subtract(lp_spread_corner(place, 1), origin), normal) / lp_dot(direction, normal);
+}
+
+static inline bool lp_is_curved(const lp_search *search, int32_t shape) {
+    return shape >= (int32_t)search->tree->geometry->triangle_count;
+}
+
+/* The distance, or NaN for a miss. */
+static inline float lp_cross_curved(const lp_search *search, int32_t shape, lp_float3 origin, lp_float3 direction) {
+    const lp_geometry *geometry = search->tree->geometry;
+    const double distance = lp_curved_distance(&geometry->curved_shapes[(size_t)shape - geometry->triangle_count],
+                                               lp_widen(origin), lp_widen(direction));
+    return distance < FLT_MAX ? (float)distance : NAN;
+}
