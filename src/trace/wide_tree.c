@@ -57,7 +57,7 @@ static bool copy_tree(lp_arena *arena, const lp_box_tree *source, int threads, l
         if (root && !root->is_leaf) {
             copy_branch(&copy, root->children, root->count);
         } else {
-            const lp_box everywhere = {{-INFINITY, -INFINITY, -INFINITY}, {INFINITY, INFINITY, INFINITY}};
+            const lp_box everywhere = {{-0x1p60F, -0x1p60F, -0x1p60F}, {0x1p60F, 0x1p60F, 0x1p60F}};
             copy_branch(&copy, &(lp_box_child){everywhere, root}, root ? 1 : 0);
         }
 #pragma omp parallel for num_threads(threads) if (tree->geometry->triangle_count > LP_MANY_SHAPES)
