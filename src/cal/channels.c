@@ -69,7 +69,8 @@ lp_cal_setting lp_cal_place_function(const lp_transform *placement) {
 }
 
 static lp_cal_value load(lp_cal_evaluator *evaluator, int input) {
-    evaluator->inputs_read |= LP_CAL_BIT(input);
+    evaluator->inputs_read |=
+        LP_CAL_BIT(input) & LP_CAL_DIRECTION_BITS ? LP_CAL_VECTOR_BITS(input - input % 3) : LP_CAL_BIT(input);
     return evaluator->builder ? lp_cal_emit(evaluator->builder, LP_CAL_LOAD, (lp_cal_value[3]){0}, input, NULL)
                               : lp_cal_known(evaluator->inputs[input]);
 }
@@ -83,7 +84,7 @@ static double entry(const lp_frame *frame, int row, int column) {
     return lp_vec3_at(column == 0 ? frame->x : column == 1 ? frame->y : frame->z, row);
 }
 
-/* Without the terms that are 0, so that with no transform each variable reads one input. */
+/* Without the terms that are 0, so that with no transform each variable costs one load. */
 static lp_cal_value project(lp_cal_evaluator *evaluator, const lp_frame *frame, int row, int input, double offset) {
     lp_cal_value sum = lp_cal_known(offset);
     for (int column = 0; column < 3; column++) {

@@ -8,6 +8,11 @@ enum {
     LP_CAL_MOST_STEPS = 100000000
 };
 
+/* The inputs that are unit vectors. To read a part of one is to read it all. */
+#define LP_CAL_DIRECTION_BITS                                                                                          \
+    (LP_CAL_VECTOR_BITS(LP_CAL_DIRECTION) | LP_CAL_VECTOR_BITS(LP_CAL_NORMAL) |                                        \
+     LP_CAL_VECTOR_BITS(LP_CAL_SHADING_NORMAL) | LP_CAL_VECTOR_BITS(LP_CAL_TO_LIGHT))
+
 /* What is the same for every ray that meets one primitive. */
 typedef struct lp_cal_setting {
     const double *reals;

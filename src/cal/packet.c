@@ -60,13 +60,26 @@ static void choose(const machine *self, const lp_cal_instruction *instruction, d
     }
 }
 
-LP_INLINE double offset_of(const lp_cal_packet *packet, int input) {
-    const int axis = input - LP_CAL_POSITION;
-    return axis >= 0 && axis < 3 ? lp_vec3_at(packet->origin, axis) : 0;
+/* A direction in floats can be 1e-7 too long, which is a fault in sqrt(1 - Dx^2 - Dy^2) that Radiance would not have.
+ * One step of Newton's method makes it a unit vector in doubles, and errs on the short side. */
+LP_INLINE void load_direction(const lp_floats vector[3], int axis, double *restrict results) {
+#pragma omp simd
+    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+        const double x = vector[0][lane];
+        const double y = vector[1][lane];
+        const double z = vector[2][lane];
+        const double excess = x * x + y * y + z * z - 1;
+        results[lane] = vector[axis][lane] * (fabs(excess) < 1e-5 ? 1 - excess / 2 : 1);
+    }
 }
 
 LP_INLINE void load(const lp_cal_packet *packet, int input, double *restrict results) {
-    const double offset = offset_of(packet, input);
+    if (LP_CAL_BIT(input) & LP_CAL_DIRECTION_BITS) {
+        load_direction(&packet->inputs[input - input % 3], input % 3, results);
+        return;
+    }
+    const bool is_position = LP_CAL_BIT(input) & LP_CAL_VECTOR_BITS(LP_CAL_POSITION);
+    const double offset = is_position ? lp_vec3_at(packet->origin, input - LP_CAL_POSITION) : 0;
     const lp_floats values = packet->inputs[input];
 #pragma omp simd
     for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
@@ -96,7 +109,11 @@ LP_INLINE void execute(const machine *self, const lp_cal_packet *packet) {
 static bool run_alone(const lp_cal_program *program, const lp_cal_packet *packet, int lane, lp_floats results[]) {
     double inputs[LP_CAL_INPUT_COUNT];
     for (int i = 0; i < LP_CAL_INPUT_COUNT; i++) {
-        inputs[i] = program->inputs & LP_CAL_BIT(i) ? packet->inputs[i][lane] + offset_of(packet, i) : 0;
+        row loaded = {0};
+        if (program->inputs & LP_CAL_BIT(i)) {
+            load(packet, i, loaded);
+        }
+        inputs[i] = loaded[lane];
     }
     double values[LP_CAL_MOST_RESULTS];
     const bool is_sound = lp_cal_run(program, inputs, values);
@@ -140,13 +157,13 @@ lp_mask lp_cal_run_packet(const lp_cal_program *program, const lp_cal_packet *pa
     lp_mask sound = lanes;
     for (int i = 0; i < program->result_count; i++) {
         const double *values = read_operand(&self, code->results[i]);
-        float narrow[LP_LANE_COUNT];
+        lp_floats narrow = {0};
 #pragma omp simd
         for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
             narrow[lane] = (float)values[lane];
         }
-        memcpy(&results[i], narrow, sizeof narrow);
-        sound &= (results[i] >= -FLT_MAX) & (results[i] <= FLT_MAX);
+        results[i] = narrow;
+        sound &= (narrow >= -FLT_MAX) & (narrow <= FLT_MAX);
     }
     if (lp_any(lanes & ~sound)) {
         sound |= settle(program, &self, packet, lanes & ~sound, results);

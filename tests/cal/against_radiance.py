@@ -115,8 +115,17 @@ def check_random_programs(program, count):
     return failed == 0 and compared > 0.7 * count and stricter < 0.05 * count
 
 
+def scene_using(path):
+    return f"void brightfunc p 2 1 {path} 0 0 p plastic m 0 0 5 .5 .5 .5 0 0 m sphere s 0 0 4 0 0 0 1"
+
+
+def we_load(program, path, folder):
+    (folder / "scene.rad").write_text(scene_using(path))
+    return run(program, "measure", folder / "scene.rad", text=b"0 0 2 0 0 -1").returncode == 0
+
+
 def rtrace_loads(path, folder):
-    scene = f"void brightfunc p 2 1 {path} 0 0 p glow g 0 0 4 1 1 1 0 g sphere s 0 0 4 0 0 0 1"
+    scene = scene_using(path)
     (folder / "scene.oct").write_bytes(run(RADIANCE / "bin/oconv", "-f", "-", text=scene.encode()).stdout)
     return run(RADIANCE / "bin/rtrace", folder / "scene.oct", text=b"0 0 2 0 0 -1").returncode == 0
 
@@ -124,7 +133,7 @@ def rtrace_loads(path, folder):
 def check_shipped_files(program, folder):
     paths = sorted((RADIANCE / "lib").rglob("*.cal"))
     theirs = [path for path in paths if rtrace_loads(path, folder)]
-    loaded = [path for path in paths if run(program, "cal", "-f", path, "--", "1").returncode == 0]
+    loaded = [path for path in paths if we_load(program, path, folder)]
     missing = [path.name for path in theirs if path not in loaded]
     print(f"shipped files: of {len(paths)}, rtrace loads {len(theirs)} and we load {len(loaded)}; we lack {missing}")
     compared = failed = 0

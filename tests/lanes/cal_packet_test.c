@@ -167,6 +167,18 @@ TEST(a_gate_compiles_to_short_code_with_no_gaps) {
     }
 }
 
+TEST(directions_are_unit_vectors_in_double_precision) {
+    const compiled subject = compile("", "1e9 * (1 - Dx^2 - Dy^2 - Dz^2)");
+    uint64_t seed = 3;
+    for (int i = 0; i < 1000; i++) {
+        const lp_vec3_lanes direction = spread_vector(random_direction(&seed));
+        const lp_cal_packet packet = {.inputs[LP_CAL_DIRECTION] = direction.x, direction.y, direction.z};
+        lp_floats shortfall;
+        assert_true(lp_cal_run_packet(subject.program, &packet, lp_spread_int(-1), &shortfall)[0]);
+        assert_near(shortfall[0], 0, 1e-4);
+    }
+}
+
 TEST(only_chosen_lanes_count_and_one_fault_spoils_all_results) {
     compiled subject = compile_request("a=if(Px-2.5,unset,1/(Px-1)/(Px-2));", (lp_cal_request){.texts = {"7", "a"}});
     const lp_cal_packet packet = {.inputs[LP_CAL_POSITION] = lp_to_floats(lp_lane_numbers())};
@@ -199,6 +211,7 @@ int main(void) {
         cmocka_unit_test(every_built_in_agrees_and_passes_faults_on),
         cmocka_unit_test(whole_powers_are_exact),
         cmocka_unit_test(a_gate_compiles_to_short_code_with_no_gaps),
+        cmocka_unit_test(directions_are_unit_vectors_in_double_precision),
         cmocka_unit_test(only_chosen_lanes_count_and_one_fault_spoils_all_results),
         cmocka_unit_test(far_positions_keep_their_digits_even_in_programs_too_large_for_code),
     };
