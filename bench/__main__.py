@@ -20,6 +20,7 @@ from bench.peers.with_radiance import measure_sensors
 from bench.peers.worker import CLOCKS
 from bench.shadows import measure_shadows
 from bench.throughput import measure_throughput
+from bench.wide import measure_wide
 
 PAGE = ROOT / "docs/performance.md"
 
@@ -35,6 +36,7 @@ PARTS = {
     "shadows": measure_shadows,
     "measure": measure_sensors,
     "throughput": measure_throughput,
+    "wide": measure_wide,
     "diff": measure_diff,
 }
 
@@ -50,7 +52,7 @@ def read_options() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every program")
     add("--cpu", help="Lightproof's CPU level")
     add("--clock", choices=CLOCKS, default="wall", help="cpu sums the threads' time, and suits a busy machine")
-    add("--repeats", type=int, default=3, help="measure, throughput and diff: the runs behind each time")
+    add("--repeats", type=int, default=3, help="measure, throughput, wide, diff: the runs behind each time")
     add("--peer", action="append", choices=PEERS, help="peers: only this; repeatable")
     add("--bounces", action="append", type=int, choices=TARGETS, help="peers: only this")
     add("--budget", type=float, default=8, help="peers: the seconds that one of their renders may take")

@@ -49,21 +49,26 @@ class Bench:
         self.run(sys.executable, ROOT / "bench/make_scenes.py", folder, self.options.seed)
         return folder
 
-    def run(self, *command: object, source: Path | None = None) -> Run:
+    def run(self, *command: object, source: Path | None = None, keep_output: bool = True) -> Run:
         """Run a program to its end, and stop with its messages if it fails."""
         log = self.options.build / f"bench-{os.getpid()}.log"
+        # A child of this process would be charged with Python's own peak of memory, so GNU time stands between.
+        peak = log.with_suffix(".peak")
+        meter = ["time", "--format=%M", f"--output={peak}"]
+        printed = subprocess.PIPE if keep_output else subprocess.DEVNULL
         with open(source or os.devnull) as given, log.open("w") as messages:
             start = time.monotonic()
             words = [str(word) for word in command]
-            with subprocess.Popen(words, stdin=given, stdout=subprocess.PIPE, stderr=messages, cwd=ROOT) as process:
-                assert process.stdout
-                output = process.stdout.read().decode()
+            with subprocess.Popen(meter + words, stdin=given, stdout=printed, stderr=messages, cwd=ROOT) as process:
+                output = process.stdout.read().decode() if process.stdout else ""
                 _, status, usage = os.wait4(process.pid, 0)
             seconds = {"wall": time.monotonic() - start, "cpu": usage.ru_utime + usage.ru_stime}[self.options.clock]
         if status:
             sys.exit(f"{' '.join(words)} failed:\n{output[-2000:]}{log.read_text()[-2000:]}")
+        megabytes = int(peak.read_text()) * 1024 / 1e6
         log.unlink()
-        return Run(output, seconds, usage.ru_maxrss * 1024 / 1e6)
+        peak.unlink()
+        return Run(output, seconds, megabytes)
 
     def render(self, scene: Path, picture: Path, *options: object) -> tuple[float, Run]:
         """The seconds of rendering alone, and the run."""
