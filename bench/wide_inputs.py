@@ -18,7 +18,7 @@ FLOOR = {"type": "box", "min": [-10, -1, -10], "max": [10, 0, 10]}
 
 def make_hills(triangles: int) -> tuple[Vertices, Faces]:
     side = round((triangles / 2) ** 0.5) + 1
-    z, x = np.mgrid[-10 : 10 : side * 1j, -10 : 10 : side * 1j]  # type: ignore[misc]
+    z, x = np.mgrid[-10 : 10 : side * 1j, -10 : 10 : side * 1j]
     vertices = np.stack([x, np.sin(x) * np.cos(1.3 * z) + 0.1 * np.sin(17 * x + 11 * z), z], axis=-1)
     corners = np.arange(side * side).reshape(side, side)[:-1, :-1, None]
     faces = corners + np.array([0, side, 1, 1, side, side + 1])
