@@ -7,7 +7,10 @@
  * |x| + |y| + z is 1, and is then at column x + y and row x - y, each from -1 at the first texel to 1 at the last. */
 typedef struct sp_lobe {
     const sp_texture *table; /* at least 2 texels each way */
-    sp_unit scale;           /* a texel of 1 stands for this times 2^bits */
+    /* For each texel, the share out of 255 of the directions around it in which the function is not 0. It is taken as 0
+     * where that is under half, so the edge of a gate stays sharp, and is placed to a fraction of a texel. */
+    const uint8_t *openness;
+    sp_unit scale; /* a texel of 1 stands for this times 2^bits */
     int bits;
     sp_unit diffuse_share; /* of the material's colour, that is left to reflect as Lambert's surface does */
 } sp_lobe;

@@ -3,7 +3,9 @@
 #include "scene/compass.h"
 
 enum {
-    TABLE_SIDE = 257,      /* odd, for a texel on the normal; they are from 0.3 to 0.9 degrees apart */
+    TABLE_SIDE = 257, /* odd, for a texel on the normal; they are from 0.3 to 0.9 degrees apart */
+    TEXEL_COUNT = TABLE_SIDE * TABLE_SIDE,
+    EDGE_PROBES = 377,
     THOROUGH_NORMALS = 64, /* each of the first so many is tried in THOROUGH_PROBES directions, and later ones in 4 */
     THOROUGH_PROBES = 256
 };
@@ -103,20 +105,61 @@ static const char *find_obstacle(const lp_material *material) {
     return inputs & LP_CAL_BIT(LP_CAL_SOLID_ANGLE) ? "its function depends on the size of the light" : NULL;
 }
 
-static bool fill_table(const tabulation *job, lp_image *table) {
+/* At a place in the table, in texels. */
+static double value_at(const tabulation *job, double column, double row) {
+    const double sum = fmin(fmax(2 * column / (TABLE_SIDE - 1) - 1, -1), 1);
+    const double difference = fmin(fmax(2 * row / (TABLE_SIDE - 1) - 1, -1), 1);
+    const lp_vec3 direction = {(sum + difference) / 2, (sum - difference) / 2,
+                               fmax(1 - fmax(fabs(sum), fabs(difference)), LEAST_COSINE)};
+    return run_function(job->material, job->first_normal, lp_vec3_normalize(direction));
+}
+
+static bool is_beside_edge(const uint8_t centers[], int column, int row) {
+    bool differs = false;
+    for (int y = row - (row > 0); y <= row + (row + 1 < TABLE_SIDE); y++) {
+        for (int x = column - (column > 0); x <= column + (column + 1 < TABLE_SIDE); x++) {
+            differs |= centers[y * TABLE_SIDE + x] != centers[row * TABLE_SIDE + column];
+        }
+    }
+    return differs;
+}
+
+/* Looks out to the next texels, on a Fibonacci lattice. A closed texel takes the value of what is open around it, so
+ * that interpolation does not dim the edge. */
+static uint8_t survey_edge(const tabulation *job, int column, int row, double *value) {
+    int open = 0;
+    double sum = 0;
+    for (int i = 0; i < EDGE_PROBES; i++) {
+        const double x = 2 * (i + 0.5) / EDGE_PROBES - 1;
+        const double y = 2 * fmod((i + 0.5 - EDGE_PROBES / 2.0) * GOLDEN_TURN + EDGE_PROBES + 0.5, 1) - 1;
+        const double probe = value_at(job, column + x, row + y);
+        open += probe > 0;
+        sum += probe;
+    }
+    *value = *value == 0 && open > 0 ? sum / open : *value;
+    return (uint8_t)lrint((double)UINT8_MAX * open / EDGE_PROBES);
+}
+
+/* `centers` is room for the first guess at `openness`. False if a value is too large. */
+static bool fill_table(const tabulation *job, lp_image *table, uint8_t centers[], uint8_t openness[]) {
     const lp_radiance_material *radiance = job->material->radiance;
     const lp_rgb color = radiance->type == LP_METFUNC ? job->material->color : (lp_rgb){1, 1, 1};
+    for (int row = 0, texel = 0; row < TABLE_SIDE; row++) {
+        for (int column = 0; column < TABLE_SIDE; column++, texel++) {
+            table->rgb[3 * (size_t)texel] = (float)fmin(value_at(job, column, row), SP_ONE);
+            centers[texel] = table->rgb[3 * (size_t)texel] > 0 ? UINT8_MAX : 0;
+        }
+    }
     bool is_bounded = true;
-    for (int texel = 0; texel < TABLE_SIDE * TABLE_SIDE; texel++) {
-        const double column = 2.0 * (texel % TABLE_SIDE) / (TABLE_SIDE - 1) - 1;
-        const double row = 2.0 * (texel - texel % TABLE_SIDE) / TABLE_SIDE / (TABLE_SIDE - 1) - 1;
-        const lp_vec3 direction = {(column + row) / 2, (column - row) / 2,
-                                   fmax(1 - fmax(fabs(column), fabs(row)), LEAST_COSINE)};
-        const double value =
-            radiance->specularity * run_function(job->material, job->first_normal, lp_vec3_normalize(direction));
-        const lp_float3 rgb = lp_narrow_rgb(lp_rgb_scale(color, fmin(value, SP_ONE)));
-        memcpy(&table->rgb[3 * (size_t)texel], &rgb, sizeof rgb);
-        is_bounded &= value < SP_ONE;
+    for (int row = 0, texel = 0; is_bounded && row < TABLE_SIDE; row++) {
+        for (int column = 0; column < TABLE_SIDE; column++, texel++) {
+            double value = table->rgb[3 * (size_t)texel];
+            openness[texel] =
+                is_beside_edge(centers, column, row) ? survey_edge(job, column, row, &value) : centers[texel];
+            const lp_float3 rgb = lp_narrow_rgb(lp_rgb_scale(color, radiance->specularity * fmin(value, SP_ONE)));
+            memcpy(&table->rgb[3 * (size_t)texel], &rgb, sizeof rgb);
+            is_bounded &= value < SP_ONE;
+        }
     }
     return is_bounded;
 }
@@ -126,14 +169,15 @@ bool lp_convert_saturn_lobe(lp_saturn_model *model, size_t index, sp_material *h
     tabulation job = {&world->scene->materials[index], .compass = lp_compass_frame(world->scene)};
     lp_image *table = LP_NEW(&world->arena, lp_image, 1, error);
     sp_lobe *lobe = LP_NEW(&world->arena, sp_lobe, 1, error);
-    if (!table || !lobe || !lp_create_image(&world->arena, TABLE_SIDE, TABLE_SIDE, table, error)) {
+    uint8_t *openness = LP_NEW(&world->arena, uint8_t, 2 * (size_t)TEXEL_COUNT, error);
+    if (!table || !lobe || !openness || !lp_create_image(&world->arena, TABLE_SIDE, TABLE_SIDE, table, error)) {
         return false;
     }
     const char *obstacle = find_obstacle(job.material);
     if (!obstacle && !is_alike_everywhere(&world->geometry, index, &job)) {
         obstacle = "its function changes with the way that a surface, or its back, faces";
     }
-    if (!obstacle && job.normal_count > 0 && !fill_table(&job, table)) {
+    if (!obstacle && job.normal_count > 0 && !fill_table(&job, table, openness + TEXEL_COUNT, openness)) {
         obstacle = "its function passes a billion";
     }
     if (obstacle) {
@@ -145,7 +189,7 @@ bool lp_convert_saturn_lobe(lp_saturn_model *model, size_t index, sp_material *h
     const lp_saturn_texture *texture = lp_convert_saturn_texture(model, table, error);
     if (texture) {
         const int bits = texture->peak > 1 ? ilogb(texture->peak) + 1 : 0;
-        *lobe = (sp_lobe){&texture->held, lp_saturn_unit(ldexp(texture->peak, -bits)), bits,
+        *lobe = (sp_lobe){&texture->held, openness, lp_saturn_unit(ldexp(texture->peak, -bits)), bits,
                           lp_saturn_unit(1 - job.material->radiance->specularity)};
         held->lobe = lobe;
         model->lobe_bits = bits > model->lobe_bits ? bits : model->lobe_bits;

@@ -50,12 +50,14 @@ static double cross_cone(const lp_cone *cone, lp_vec3 closest, lp_vec3 direction
 double lp_curved_distance(const lp_curved_shape *shape, lp_vec3 origin, lp_vec3 direction) {
     origin = lp_point_in_shape(shape, origin);
     direction = lp_frame_project(&shape->dual, direction);
+    if (shape->type == LP_SHAPE_CONE && shape->cone.height == 0) {
+        return cross_ring(&shape->cone, origin, direction);
+    }
     const double inverse_square = 1 / lp_vec3_dot(direction, direction);
     const double middle = -lp_vec3_dot(origin, direction) * inverse_square;
     const lp_vec3 closest = lp_vec3_add_scaled(origin, direction, middle);
     if (shape->type == LP_SHAPE_CONE) {
-        return shape->cone.height == 0 ? cross_ring(&shape->cone, origin, direction)
-                                       : cross_cone(&shape->cone, closest, direction, middle);
+        return cross_cone(&shape->cone, closest, direction, middle);
     }
     const double depth = 1 - lp_vec3_dot(closest, closest);
     if (depth < 0) {
@@ -68,12 +70,12 @@ double lp_curved_distance(const lp_curved_shape *shape, lp_vec3 origin, lp_vec3 
 
 /* Returns the normal. */
 static lp_vec3 move_onto_cone(const lp_cone *cone, lp_vec3 *point) {
-    const double radius = hypot(point->x, point->y);
+    const double radius = sqrt(point->x * point->x + point->y * point->y);
     const lp_vec3 outward = radius > 0 ? (lp_vec3){point->x / radius, point->y / radius, 0} : (lp_vec3){1, 0, 0};
     const double widening = cone->top_radius - cone->base_radius;
     const double along = ((radius - cone->base_radius) * widening + point->z * cone->height) /
                          (widening * widening + cone->height * cone->height);
-    const double share = fmin(fmax(along, 0), 1);
+    const double share = lp_lesser(lp_greater(along, 0), 1);
     *point = lp_vec3_add_scaled((lp_vec3){0, 0, share * cone->height}, outward, cone->base_radius + share * widening);
     return lp_vec3_add_scaled((lp_vec3){0, 0, -widening}, outward, cone->height);
 }

@@ -10,7 +10,7 @@ SCENES = sorted((ROOT / "scenes").glob("*.json"))
 WIDTH, HEIGHT, BLOCK_WIDTH, BLOCK_HEIGHT = 64, 44, 16, 11
 SIZE = ("--size", f"{WIDTH}x{HEIGHT}")
 SEEDS, SAMPLES, REFERENCE_SAMPLES = 16, 16, 16384
-# Student's t with 15 degrees of freedom passes this once in 240,000 tries, and there are 510.
+# Student's t with 15 degrees of freedom passes this once in 240,000 tries, and there are 612.
 MOST_DEVIATIONS = 7
 ROUNDING = 1e-4
 

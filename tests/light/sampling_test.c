@@ -1,7 +1,7 @@
 /* Each light's `sample`, `density` and `look` agree. */
 #include "render/world.h"
+#include "support/radiance.h"
 #include "support/sampler.h"
-#include "support/trial.h"
 
 typedef struct lit_point {
     const lp_world *world;
@@ -43,8 +43,8 @@ static lp_floats density(const void *context, lp_vec3_lanes direction) {
     return look(context, direction).density;
 }
 
-/* Rounding may carry one sample in a thousand over an edge. */
-static void assert_samples_match_looks(const lit_point *point, const char *name) {
+/* Rounding may carry one sample in a thousand over an edge. It moves those that graze a curved light much further. */
+static void assert_samples_match_looks(const lit_point *point, const char *name, float least_cosine) {
     enum {
         TRIES = 8192
     };
@@ -60,7 +60,8 @@ static void assert_samples_match_looks(const lit_point *point, const char *name)
                                 (lp_abs(drawn.distance - seen.distance) <= 1e-3F * seen.distance) &
                                 (lp_dot(drawn.normal, seen.normal) > 0.999F);
         const lp_mask is_dark = (lp_sum(drawn.amount) == 0) & (seen.density == 0);
-        mismatches += __builtin_popcount(lp_mask_bits(~(matches | is_dark)));
+        const lp_mask grazes = lp_abs(lp_dot(drawn.normal, drawn.direction)) < least_cosine;
+        mismatches += __builtin_popcount(lp_mask_bits(~(matches | is_dark | grazes)));
     }
     require(mismatches <= TRIES / 1000, "%s: %d samples differ from what is seen", name, mismatches);
 }
@@ -82,7 +83,7 @@ static void check_light(const char *name, const trial *setup, lp_sensor receiver
     const lit_point point = light_point(setup, receiver.position, receiver.direction);
     const sampler subject = {&point, draw, density, axis, width};
     assert_sampler_fits(&subject, name);
-    assert_samples_match_looks(&point, name);
+    assert_samples_match_looks(&point, name, 0);
     assert_all_light_is_drawn(&point, &subject, name);
 }
 
@@ -185,6 +186,45 @@ TEST(emissive_ellipsoid) {
     check_lamp("near ellipsoid", &setup, VEC(0.2, -0.4, 0), VEC(0, 1, 0), 1);
 }
 
+TEST(emissive_cones_and_bubbles) {
+    const char *const shapes[] = {"ring s 0 0 8 0 0 0 .2 -1 .1 .3 .8", "cone s 0 0 8 0 -.2 0 0 .2 0 .1 .9",
+                                  "bubble s 0 0 4 0 0 0 2", "source s 0 0 4 1 -1 0 250"};
+    for (size_t i = 0; i < LP_COUNT_OF(shapes); i++) {
+        const trial setup = set_up_radiance(text_of("void light l 0 0 3 1 2 3 l %s", shapes[i]), "");
+        check_lamp(shapes[i], &setup, VEC(0.5, -1.5, 0.3), VEC(0, 1, 0), 1);
+    }
+    const trial setup = set_up_radiance("void light l 0 0 3 1 2 3 l cup s 0 0 8 0 -1 0 0 1 0 1 .4", "");
+    check_lamp("inside a cup", &setup, VEC(0.2, -0.5, 0.1), VEC(0, 1, 0), 1);
+}
+
+/* At a silhouette the density is infinite, which the chi-square test cannot integrate. But its inverse must add up to
+ * the solid angle in which the light is seen. */
+TEST(emissive_cones_with_a_silhouette) {
+    enum {
+        TRIES = 1 << 17
+    };
+    const char *const shapes[] = {"cylinder s 0 0 7 -.7 0 -.3 .7 .2 .3 .4", "cone s 0 0 8 0 0 -.5 0 .1 .5 .8 0"};
+    for (size_t i = 0; i < LP_COUNT_OF(shapes); i++) {
+        const trial setup = set_up_radiance(text_of("void light l 0 0 3 1 2 3 l %s", shapes[i]), "");
+        const lit_point point = light_point(&setup, VEC(0.2, -0.8, 0.1), VEC(0, 1, 0));
+        assert_samples_match_looks(&point, shapes[i], 0.03F);
+        uint64_t seed = 4;
+        double drawn = 0;
+        double seen = 0;
+        for (int tried = 0; tried < TRIES; tried += LP_LANE_COUNT) {
+            const lp_floats first = random_lanes(&seed);
+            const lp_vec2_lanes random = {first, random_lanes(&seed)};
+            const lp_floats solid_angles = lp_positive(1 / sample(&point, random).density);
+            const lp_mask is_seen = density(&point, lp_sample_cone(lp_spread(2), random)) > 0;
+            for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+                drawn += solid_angles[lane] / TRIES;
+                seen += is_seen[lane] ? 4 * LP_PI / TRIES : 0;
+            }
+        }
+        assert_near(drawn, seen, 5 * sqrt(4 * LP_PI * seen / TRIES));
+    }
+}
+
 /* The lanes that are not aimed spread evenly over the sphere, by the random numbers that aiming leaves them. */
 static lp_vec3_lanes draw_with_glints(const void *context, lp_vec2_lanes random) {
     const lit_point *point = context;
@@ -227,6 +267,8 @@ int main(void) {
         cmocka_unit_test(rect_by_area),
         cmocka_unit_test(emissive_triangle),
         cmocka_unit_test(emissive_ellipsoid),
+        cmocka_unit_test(emissive_cones_and_bubbles),
+        cmocka_unit_test(emissive_cones_with_a_silhouette),
         cmocka_unit_test(glint_aiming),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -106,6 +106,21 @@ TEST(glossy_is_the_gltf_brdf) {
     }
 }
 
+TEST(rough_radiance_materials_draw_with_their_density) {
+    const lp_radiance_material cases[] = {
+        {LP_PLASTIC, .specularity = 0.1, .roughness = 0.1},
+        {LP_METAL, .specularity = 1, .roughness = 0.02},
+        {LP_TRANS, .roughness = 0.2, .transmissivity = 1, .transmitted_specularity = 0.7}};
+    for (size_t i = 0; i < 2 * LP_COUNT_OF(cases); i++) {
+        const lp_material material = {LP_RADIANCE, .color = COLOR, .radiance = &cases[i / 2]};
+        const bool is_far_side = cases[i / 2].type == LP_TRANS;
+        const double degrees = i % 2 ? 75 : 20;
+        const shaded_point point = shade(&material, NORMALS[0], is_far_side ? 180 - degrees : degrees);
+        const lp_vec3 axis = is_far_side ? lp_vec3_scale(point.to_viewer, -1) : mirror_direction(&point);
+        assert_sampler_fits(&(sampler){&point, draw, density, axis, cases[i / 2].roughness}, "Gaussian lobe");
+    }
+}
+
 static double gate_angle(lp_cutoff_plane plane, lp_vec3 normal, lp_vec3 to_light) {
     const lp_vec3 level = normal.y == 1 ? VEC(1, 0, 0) : lp_vec3_normalize(lp_vec3_cross(UP, normal));
     const double across = plane == LP_PLANE_VERTICAL ? 0 : lp_vec3_dot(to_light, level);
@@ -178,6 +193,7 @@ int main(void) {
         cmocka_unit_test(diffuse_follows_the_cosine),
         cmocka_unit_test(glossy_draws_with_its_density),
         cmocka_unit_test(glossy_is_the_gltf_brdf),
+        cmocka_unit_test(rough_radiance_materials_draw_with_their_density),
         cmocka_unit_test(cutoff_gates_and_draws_in_each_plane_and_lobe),
         cmocka_unit_test(the_harness_rejects_what_is_slightly_wrong),
         cmocka_unit_test(the_statistics_match_tables),

@@ -62,12 +62,36 @@ TEST(textures_are_read_by_texel_from_the_bottom_left) {
     }
 }
 
+/* Red climbs along the columns and green along the rows, both through 0, 1/4 and 1. The first eighth is shut. */
+TEST(a_lobe_is_read_between_its_texels) {
+    sp_texel texels[9];
+    for (int i = 0; i < 9; i++) {
+        texels[i] =
+            (sp_texel){(uint16_t)(i % 3 * SP_TEXEL_ONE / 2), (uint16_t)(i / 3 * SP_TEXEL_ONE / 2), SP_TEXEL_ONE};
+    }
+    const uint8_t openness[9] = {85, 255, 255, 85, 255, 255, 85, 255, 255};
+    const sp_lobe lobe = {&(sp_texture){3, 3, texels}, openness, .scale = SP_HALF};
+    for (int i = 0; i < TRIALS; i++) {
+        const sp_direction direction = any_direction();
+        const lp_vec3 way = in_steps(direction);
+        const double size = fabs(way.x) + fabs(way.y) + fabs(way.z);
+        const double column = (way.x + way.y) / size;
+        const double row = (way.x - way.y) / size;
+        const sp_rgb value = sp_read_lobe(&lobe, direction);
+        const int scale = column > -0.75 ? SP_HALF : 0;
+        assert_near(value.r, scale * (0.25 + column * (column < 0 ? 0.25 : 0.75)), 4);
+        assert_near(value.g, scale * (0.25 + row * (row < 0 ? 0.25 : 0.75)), 4);
+        assert_int_equal(value.b, scale);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(lambert_and_sensors),
         cmocka_unit_test(gates_end_at_their_angle),
         cmocka_unit_test(a_closed_gate_passes_nothing),
         cmocka_unit_test(textures_are_read_by_texel_from_the_bottom_left),
+        cmocka_unit_test(a_lobe_is_read_between_its_texels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
