@@ -14,7 +14,7 @@ from pathlib import Path
 import numpy as np
 
 from bench.harness import ROOT, Bench, note
-from bench.peers.error import Converged, Point
+from bench.peers.error import Converged, Point, stall
 from bench.peers.worker import Job
 
 OURS = "Lightproof"
@@ -69,7 +69,7 @@ class Case:
                 overheads.append(whole - seconds)
                 samples *= 2
         curve.overhead = statistics.median(overheads)
-        curve.excuse = self.converged.disagreement(picture, curve.points)
+        curve.excuse = self.converged.disagreement(picture)
         return curve
 
     def peer_curve(self, peer: str) -> Curve:
@@ -89,7 +89,7 @@ class Case:
                 picture = np.load(Path(folder) / f"{samples}.npy")
                 curve.points.append(Point(samples, seconds, converged.error(picture)))
         curve.overhead = times["ready"] - start
-        curve.excuse = converged.disagreement(picture, curve.points)
+        curve.excuse = converged.disagreement(picture) or stall(curve.points)
         return curve
 
 

@@ -36,8 +36,8 @@ class Converged:
         square = max(np.mean((test - self.first) * (test - self.second)), resolution)
         return math.sqrt(square) / float(np.mean(self.first + self.second) / 2)
 
-    def disagreement(self, picture: np.ndarray, curve: list[Point]) -> str:
-        """Why the curve's last picture is not this one plus noise; empty if it is."""
+    def disagreement(self, picture: np.ndarray) -> str:
+        """Why a picture is not this one plus noise; empty if it is."""
         residual = self.residual(picture).mean(2)
         rows, columns = (size // BLOCK for size in residual.shape)
         blocks = residual[: rows * BLOCK, : columns * BLOCK].reshape(rows, BLOCK, columns, BLOCK).mean((1, 3))
@@ -46,10 +46,14 @@ class Converged:
             return f"its mean is off by {residual.mean():+.2%}"
         if (block_error := math.sqrt(np.mean(blocks**2))) > BLOCK_TOLERANCE + 1.5 * noise / BLOCK:
             return f"its blocks are off by {block_error:.2%}"
-        before, last = curve[-2:]
-        if math.log(last.error / before.error) / math.log(last.samples / before.samples) > SLOWEST_FALL:
-            return f"its error stalls at {last.error:.2%}"
         return ""
+
+
+def stall(curve: list[Point]) -> str:
+    """A complaint, if the error has stopped falling: that shows a bias too fine for blocks, such as another filter."""
+    before, last = curve[-2:]
+    fall = math.log(last.error / before.error) / math.log(last.samples / before.samples)
+    return f"its error stalls at {last.error:.2%}" if fall > SLOWEST_FALL else ""
 
 
 def seconds_to_reach(curve: list[Point], error: float) -> float:

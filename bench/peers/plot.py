@@ -23,8 +23,8 @@ def plot(races: list[Race], path: Path) -> None:
                 (lines[name],) = axes.loglog(seconds, errors, "o-", color=COLORS[name], linewidth=width, markersize=3)
         lines["The error compared at"] = axes.axhline(100 * race.error, color="black", linestyle=":", linewidth=1)
         axes.set_title(f"{race.scene}, {describe(race.bounces)}", fontsize=11)
-        axes.yaxis.set_major_locator(LogLocator(subs=(1, 3)))
         for axis, unit in ((axes.xaxis, " s"), (axes.yaxis, "%")):
+            axis.set_major_locator(LogLocator(subs=(1, 3)))
             axis.set_major_formatter("{x:g}" + unit)
             axis.set_minor_formatter(NullFormatter())
         axes.grid(color="#e8e8e8")
