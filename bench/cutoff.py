@@ -15,7 +15,7 @@ SIDE, SAMPLES_ACROSS = 512, 4  # rpict takes one sample a pixel, so it gets more
 GATES = {"cone": "round", "horizontal": "upright", "vertical": "level"}
 CORNERS = [[-1, 0, -1], [1, 0, -1], [1, 0, 1], [-1, 0, 1]]
 LAMP, RADIUS, RADIANCE = [0, -1, 0.2], 0.01, 25
-VIEW = "-vtv -vp 0 -.9 0 -vd 0 1 0 -vh 96 -vv 96"  # the panel fills it
+VIEW = "rvu -vtv -vp 0 -.9 0 -vd 0 1 0 -vh 96 -vv 96\n"  # the panel fills it
 MOST_BIAS = 0.002  # of the peak. Radiance's pixels have 8 bits
 
 
