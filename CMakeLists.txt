@@ -62,7 +62,7 @@ add_part(lp_photometry photometry/*.c lp_base)
 set(excluded_sources ${PROJECT_SOURCE_DIR}/src/cal/packet.c)
 add_part(lp_cal cal/*.c lp_base)
 # Lets loops that choose between two values use vectors.
-set_source_files_properties(src/cal/packet.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
+set_source_files_properties(src/cal/packet.c src/trace/curved.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 add_part(lp_scene "scene/*.c;scene/*/*.c" lp_image lp_photometry lp_cal PkgConfig::cjson PkgConfig::assimp)
 add_part(lp_estimate render/estimate.c lp_scene)
 set(doorways render/renderer.c race/race.c) # from code that is compiled once to each level's

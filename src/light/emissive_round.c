@@ -19,15 +19,12 @@ static lp_mask look(const void *state, const lp_vec3_lanes *origin, lp_arrival_l
     const round_state *round = state;
     arrival->normal = arrival->direction;
     arrival->amount = lp_spread3(round->luminance);
-    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-        const lp_vec3 start = lp_widen(lp_get_lane(origin, lane));
-        const lp_vec3 direction = lp_widen(lp_get_lane(&arrival->direction, lane));
-        const double distance = lp_curved_distance(round->shape, start, direction);
-        arrival->distance[lane] = (float)distance;
-        if (isfinite(distance)) {
-            const lp_vec3 point = lp_vec3_add_scaled(start, direction, distance);
-            lp_set_lane(&arrival->normal, lane, lp_narrow(lp_curved_place_near(round->shape, point).normal));
-        }
+    arrival->distance = lp_curved_distances(round->shape, origin, &arrival->direction);
+    LP_FOR_EACH_LANE (lane, arrival->distance < INFINITY) {
+        const lp_vec3 point =
+            lp_vec3_add_scaled(lp_widen(lp_get_lane(origin, lane)), lp_widen(lp_get_lane(&arrival->direction, lane)),
+                               arrival->distance[lane]);
+        lp_set_lane(&arrival->normal, lane, lp_narrow(lp_curved_place_near(round->shape, point).normal));
     }
     return lp_dot(arrival->normal, arrival->direction) < 0;
 }

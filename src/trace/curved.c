@@ -14,58 +14,82 @@ lp_bounds lp_curved_bounds(const lp_curved_shape *shape) {
         {round_away(exact.high.x, INFINITY), round_away(exact.high.y, INFINITY), round_away(exact.high.z, INFINITY)}};
 }
 
-static double cross_ring(const lp_cone *ring, lp_vec3 origin, lp_vec3 direction) {
+/* The crossings have no branches, so that a loop over lanes compiles to vectors. Rays are in the shape's space. */
+
+LP_INLINE double cross_ring(const lp_cone *ring, lp_vec3 origin, lp_vec3 direction) {
     const double distance = -origin.z / direction.z;
     const lp_vec3 point = lp_vec3_add_scaled(origin, direction, distance);
     const double square = point.x * point.x + point.y * point.y;
     const bool is_on_ring =
-        square <= ring->base_radius * ring->base_radius && square >= ring->top_radius * ring->top_radius;
-    return distance > 0 && is_on_ring ? distance : INFINITY;
+        (square <= ring->base_radius * ring->base_radius) & (square >= ring->top_radius * ring->top_radius);
+    return ((distance > 0) & is_on_ring) ? distance : INFINITY;
 }
 
-/* Solved from `closest`, which is `middle` along the ray, so that a far origin costs no digits. */
-static double cross_cone(const lp_cone *cone, lp_vec3 closest, lp_vec3 direction, double middle) {
+/* This and the sphere are solved from the ray's point nearest to the shape's origin, so that a far ray costs no digits.
+ * The root of a miss is not a number, and fails every comparison. */
+LP_INLINE double cross_cone(const lp_cone *cone, lp_vec3 origin, lp_vec3 direction) {
+    const double middle = -lp_vec3_dot(origin, direction) / lp_vec3_dot(direction, direction);
+    const lp_vec3 closest = lp_vec3_add_scaled(origin, direction, middle);
     const double slope = (cone->top_radius - cone->base_radius) / cone->height;
     const double radius = cone->base_radius + slope * closest.z;
     const double growth = slope * direction.z;
     const double a = direction.x * direction.x + direction.y * direction.y - growth * growth;
     const double half_b = closest.x * direction.x + closest.y * direction.y - radius * growth;
     const double c = closest.x * closest.x + closest.y * closest.y - radius * radius;
-    const double discriminant = half_b * half_b - a * c;
-    if (discriminant < 0) {
-        return INFINITY;
-    }
-    const double q = -half_b - copysign(sqrt(discriminant), half_b);
+    const double q = -half_b - copysign(sqrt(half_b * half_b - a * c), half_b);
     const double roots[2] = {q / a, c / q};
     double nearest = INFINITY;
     for (int i = 0; i < 2; i++) {
         const double height = closest.z + roots[i] * direction.z;
-        if (middle + roots[i] > 0 && height >= 0 && height <= cone->height) {
-            nearest = lp_lesser(nearest, middle + roots[i]);
-        }
+        const double distance = middle + roots[i];
+        const bool is_on_cone = (height >= 0) & (height <= cone->height);
+        nearest = ((distance > 0) & (distance < nearest) & is_on_cone) ? distance : nearest;
     }
     return nearest;
 }
 
-double lp_curved_distance(const lp_curved_shape *shape, lp_vec3 origin, lp_vec3 direction) {
-    origin = lp_point_in_shape(shape, origin);
-    direction = lp_frame_project(&shape->dual, direction);
-    if (shape->type == LP_SHAPE_CONE && shape->cone.height == 0) {
-        return cross_ring(&shape->cone, origin, direction);
-    }
+LP_INLINE double cross_sphere(const lp_cone *unused, lp_vec3 origin, lp_vec3 direction) {
+    (void)unused;
     const double inverse_square = 1 / lp_vec3_dot(direction, direction);
     const double middle = -lp_vec3_dot(origin, direction) * inverse_square;
     const lp_vec3 closest = lp_vec3_add_scaled(origin, direction, middle);
-    if (shape->type == LP_SHAPE_CONE) {
-        return cross_cone(&shape->cone, closest, direction, middle);
-    }
-    const double depth = 1 - lp_vec3_dot(closest, closest);
-    if (depth < 0) {
-        return INFINITY;
-    }
-    const double half_chord = sqrt(depth * inverse_square);
-    const double distance = middle > half_chord ? middle - half_chord : middle + half_chord;
+    const double half_chord = sqrt((1 - lp_vec3_dot(closest, closest)) * inverse_square);
+    const double distance = middle + copysign(half_chord, half_chord - middle);
     return distance > 0 ? distance : INFINITY;
+}
+
+typedef double crossing(const lp_cone *cone, lp_vec3 origin, lp_vec3 direction);
+
+LP_INLINE double cross(const lp_curved_shape *shape, crossing *solve, lp_vec3 origin, lp_vec3 direction) {
+    return solve(&shape->cone, lp_point_in_shape(shape, origin), lp_frame_project(&shape->dual, direction));
+}
+
+double lp_curved_distance(const lp_curved_shape *shape, lp_vec3 origin, lp_vec3 direction) {
+    return shape->type == LP_SHAPE_SPHERE ? cross(shape, cross_sphere, origin, direction)
+           : shape->cone.height == 0      ? cross(shape, cross_ring, origin, direction)
+                                          : cross(shape, cross_cone, origin, direction);
+}
+
+LP_INLINE lp_floats cross_lanes(const lp_curved_shape *shape, crossing *solve, const lp_vec3_lanes *origin,
+                                const lp_vec3_lanes *direction) {
+    float rays[6][LP_LANE_COUNT];
+    float distances[LP_LANE_COUNT];
+    memcpy(&rays[0], origin, sizeof *origin);
+    memcpy(&rays[3], direction, sizeof *direction);
+    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+        distances[lane] = (float)cross(shape, solve, (lp_vec3){rays[0][lane], rays[1][lane], rays[2][lane]},
+                                       (lp_vec3){rays[3][lane], rays[4][lane], rays[5][lane]});
+    }
+    lp_floats result;
+    memcpy(&result, distances, sizeof result);
+    return result;
+}
+
+lp_floats lp_curved_distances(const lp_curved_shape *shape, const lp_vec3_lanes *origin,
+                              const lp_vec3_lanes *direction) {
+    return shape->type == LP_SHAPE_SPHERE ? cross_lanes(shape, cross_sphere, origin, direction)
+           : shape->cone.height == 0      ? cross_lanes(shape, cross_ring, origin, direction)
+                                          : cross_lanes(shape, cross_cone, origin, direction);
 }
 
 /* Returns the normal. */

@@ -11,6 +11,10 @@ lp_bounds lp_curved_bounds(const lp_curved_shape *shape) LP_PER_LEVEL(lp_curved_
 double lp_curved_distance(const lp_curved_shape *shape, lp_vec3 origin, lp_vec3 direction)
     LP_PER_LEVEL(lp_curved_distance);
 
+/* The same for every lane at once, in the time of two or three. */
+lp_floats lp_curved_distances(const lp_curved_shape *shape, const lp_vec3_lanes *origin, const lp_vec3_lanes *direction)
+    LP_PER_LEVEL(lp_curved_distances);
+
 /* A place on a curved shape. */
 typedef struct lp_curved_place {
     lp_vec3 in_shape, position;

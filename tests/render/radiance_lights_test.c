@@ -46,6 +46,20 @@ TEST(polygons_give_lamberts_formula_and_block_light_from_both_sides) {
     }
 }
 
+TEST(a_small_far_lamp_is_not_shadowed_by_its_own_body) {
+    const lp_vec3 far = {60, 0, 80};
+    trial setup = set_up_radiance(LIGHT "l sphere s 0 0 4 60 0 80 .02 void plastic p 0 0 5 0 0 0 0 0 p" SHEET(0), "");
+    assert_grey(illuminance_at(&setup, HERE, ZENITH), WATTS(LP_PI * 4e-8 * 0.8));
+    assert_grey(luminance_along(&setup, VEC(0, 0.019, 0), far), WATTS(1));
+    setup = set_up_radiance(
+        LIGHT
+        "l polygon s 0 0 12 60 0 80 60 .1 80 60.1 .1 80.03 60.1 0 80.03 void plastic p 0 0 5 0 0 0 0 0 p" SHEET(0),
+        "");
+    const polygon panel = {4, {far, {60, 0.1, 80}, {60.1, 0.1, 80.03}, {60.1, 0, 80.03}}};
+    assert_grey(illuminance_at(&setup, HERE, ZENITH), WATTS(polygon_illuminance(panel, HERE, ZENITH)));
+    assert_grey(luminance_along(&setup, VEC(0.05, 0.05, 0), far), WATTS(1));
+}
+
 TEST(a_disc_that_is_flush_with_a_ceiling_is_not_shadowed) {
     trial setup =
         set_up_radiance(LIGHT "l ring s 0 0 8 0 0 2 0 0 -1 0 1 void plastic p 0 0 5 0 0 0 0 0 p" SHEET(2), "");
@@ -174,6 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_shape_gives_the_light_of_its_outline),
         cmocka_unit_test(polygons_give_lamberts_formula_and_block_light_from_both_sides),
+        cmocka_unit_test(a_small_far_lamp_is_not_shadowed_by_its_own_body),
         cmocka_unit_test(a_disc_that_is_flush_with_a_ceiling_is_not_shadowed),
         cmocka_unit_test(curved_surfaces_cast_exact_shadows_and_have_exact_normals),
         cmocka_unit_test(a_spotlight_has_a_hard_edge_and_a_focus),

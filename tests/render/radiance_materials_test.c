@@ -35,7 +35,8 @@ TEST(glass_filters_shadow_rays_once_for_each_pane) {
 TEST(glass_passes_and_mirrors_the_view_without_a_bounce) {
     trial setup = set_up_radiance(GLASS "g" SHEET(0) GLOWING("0 0 1 180"), "");
     setup.settings.bounces = 0;
-    for (double angle = 0.1; angle < 1.5; angle += 0.65) {
+    for (int i = 0; i < 3; i++) {
+        const double angle = 0.1 + 0.65 * i;
         const lp_vec3 up = polar_direction(angle, 1);
         assert_color(luminance_along(&setup, NADIR, up), lp_rgb_scale(tinted_pane(angle, false), WATTS(1)));
         assert_color(luminance_along(&setup, ZENITH, lp_vec3_scale(up, -1)),
