@@ -1,7 +1,7 @@
 """Hold Lightproof to Radiance's rtrace, on seeded random .rad scenes and on skies from gensky.
 
 Needs pyradiance, which holds Radiance's programs. Exits with 1 if a reading is past its limit.
-It takes some ten minutes.
+It takes about a quarter of an hour of CPU time.
 """
 
 import argparse

@@ -4,6 +4,9 @@
 /* Of a rectangle's size: how far from square six typed digits can leave it. */
 static const double SQUARENESS = 1e-5;
 
+/* Of a round lamp's radius. Were its body as large, rounding could make it block a ray to the lamp's very rim. */
+static const double BODY_SHARE = 1 - 1e-4;
+
 static const lp_material *material_of(const lp_radiance_reading *reading) {
     return &reading->loader->scene->materials[reading->modifier->index];
 }
@@ -79,6 +82,8 @@ bool lp_make_lamp(lp_radiance_reading *reading, lp_shape *shape) {
         const double radius = shape->scene_from_shape.axes.x.x;
         light = (lp_light){LP_OMNI, .omni = {shape->scene_from_shape.translation, LP_IDENTITY.axes, radius,
                                              .amount = LP_PI * radius * radius * luminance}};
+        const double body = BODY_SHARE * radius;
+        shape->scene_from_shape.axes = (lp_frame){{body, 0, 0}, {0, body, 0}, {0, 0, body}};
     } else if (find_rectangle(&shape->mesh, &light.rect)) {
         light.rect.luminance = luminance;
         /* The body must lie exactly in the light's plane. */
