@@ -49,7 +49,8 @@ typedef enum lp_option_group {
     LP_COMPARE_OPTIONS = 128,
     LP_CAL_OPTIONS = 256,
     LP_BENCH_OPTIONS = 512,
-    LP_ALL_OPTIONS = 1023
+    LP_EXPORT_OPTIONS = 1024,
+    LP_ALL_OPTIONS = 2047
 } lp_option_group;
 
 typedef struct lp_command {
@@ -66,7 +67,7 @@ typedef struct lp_command {
 } lp_command;
 
 extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_bench_command,
-    lp_cal_command;
+    lp_cal_command, lp_export_command;
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);

@@ -34,22 +34,6 @@ typedef struct comparison {
     double seconds;
 } comparison;
 
-static bool name_files(lp_arena *arena, comparison *job, lp_error *error) {
-    const char *folder = job->arguments->outputs[0];
-    if (job->arguments->output_count != 1 || !*folder) {
-        return LP_FAIL(error, job->arguments->output_count > 1 ? "compare writes one folder; give -o once"
-                                                               : "no output given; add -o report");
-    }
-    for (int i = 0; i < FILE_COUNT; i++) {
-        job->paths[i] =
-            lp_format(arena, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", FILE_NAMES[i]);
-        if (!job->paths[i]) {
-            return false;
-        }
-    }
-    return true;
-}
-
 /* All that can be wrong with the command is found before any time is spent on the pictures. */
 static bool prepare(lp_arena *arena, comparison *job, lp_scene *scene, lp_error *error) {
     lp_arguments arguments = *job->arguments;
@@ -58,8 +42,8 @@ static bool prepare(lp_arena *arena, comparison *job, lp_scene *scene, lp_error 
                               "saturn; to compare two renders, use lightproof diff");
     }
     arguments.backend = arguments.backend < 0 ? LP_BACKEND_SATURN : arguments.backend;
-    if (!name_files(arena, job, error) || !lp_open_scene(&arguments, scene, error) ||
-        !lp_choose_pairing(arena, &arguments, &job->pairing, error) ||
+    if (!lp_name_folder_files(arena, &arguments, FILE_COUNT, FILE_NAMES, job->paths, error) ||
+        !lp_open_scene(&arguments, scene, error) || !lp_choose_pairing(arena, &arguments, &job->pairing, error) ||
         (job->pairing.mask && !lp_check_mask(job->pairing.mask, scene->image.width, scene->image.height, error)) ||
         !lp_check_inputs_survive(job->paths, FILE_COUNT, scene->files, scene->file_count, "the scene", error) ||
         !lp_check_inputs_survive(job->paths, FILE_COUNT, &arguments.mask, 1, "--mask", error)) {

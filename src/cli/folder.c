@@ -5,6 +5,24 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool lp_name_folder_files(lp_arena *arena, const lp_arguments *arguments, size_t count, const char *const names[],
+                          const char *paths[], lp_error *error) {
+    const char *folder = arguments->outputs[0];
+    if (arguments->output_count > 1) {
+        return LP_FAIL(error, "%s writes one folder; give -o once", arguments->words[0]);
+    }
+    if (!folder || !*folder) {
+        return LP_FAIL(error, "no output given; add -o and a folder");
+    }
+    for (size_t i = 0; i < count; i++) {
+        paths[i] = lp_format(arena, error, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", names[i]);
+        if (!paths[i]) {
+            return false;
+        }
+    }
+    return true;
+}
+
 /* `path` is cut short at each slash in turn, and `is_new` marks where that named a folder that had to be made. */
 static bool make_folders(char *path, bool is_new[], lp_error *error) {
     for (size_t end = 1, length = strlen(path); end <= length; end++) {

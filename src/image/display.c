@@ -58,8 +58,8 @@ double lp_choose_white(const lp_image *image) {
     return strtod(two_digits, NULL);
 }
 
-static double exact_code(float value, const lp_display *display) {
-    return round(255 * lp_srgb_from_linear(lp_apply_tone_map(display->tone_map, value / display->white)));
+int lp_screen_code(float value, const lp_display *display) {
+    return (int)round(255 * lp_srgb_from_linear(lp_apply_tone_map(display->tone_map, value / display->white)));
 }
 
 /* The least value that is shown as `code` or more. */
@@ -68,7 +68,7 @@ static float find_threshold(int code, const lp_display *display) {
     lp_float_bits reached = {INFINITY};
     while (reached.bits - below.bits > 1) {
         const lp_float_bits middle = {.bits = (below.bits + reached.bits) / 2};
-        *(exact_code(middle.value, display) >= code ? &reached : &below) = middle;
+        *(lp_screen_code(middle.value, display) >= code ? &reached : &below) = middle;
     }
     return reached.value;
 }

@@ -31,6 +31,9 @@ static inline double lp_undo_tone_map(lp_tone_map tone_map, double shown) {
 /* A white that shows this picture well, rounded to two digits; 1 for a black one. */
 double lp_choose_white(const lp_image *image);
 
+/* From 0 to 255, for a value that is not negative. */
+int lp_screen_code(float value, const lp_display *display);
+
 /* What a PNG holds. */
 typedef struct lp_screen_image {
     int width, height;

@@ -7,3 +7,6 @@ foreach(script ${scripts})
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(cli_${name} PROPERTIES ENVIRONMENT LIGHTPROOF=$<TARGET_FILE:lightproof>)
 endforeach()
+
+set_property(TEST cli_test_export APPEND PROPERTY ENVIRONMENT CC=${CMAKE_C_COMPILER}
+             SATURN_PORT=$<TARGET_FILE:saturn_port> CFLAGS=$<$<BOOL:${LIGHTPROOF_SANITIZE}>:-fsanitize=address,undefined>)
