@@ -100,11 +100,11 @@ LP_INLINE int lp_first_lane(unsigned bits) {
 // NOLINTEND(bugprone-macro-parentheses)
 #define LP_FOR_EACH_LANE(lane, mask) LP_FOR_EACH_BIT(lane, lp_mask_bits(mask))
 
-LP_INLINE lp_mask lp_mask_of(unsigned bits) {
+LP_INLINE lp_ints lp_select_by_bits(unsigned bits, lp_ints if_set, lp_ints otherwise) {
 #if LP_LANE_COUNT == 16
-    return (lp_mask)_mm512_movm_epi32((__mmask16)bits);
+    return (lp_ints)_mm512_mask_blend_epi32((__mmask16)bits, (__m512i)otherwise, (__m512i)if_set);
 #else
-    return (lp_spread_int((int32_t)bits) & 1 << lp_lane_numbers()) != 0;
+    return lp_select_ints((lp_spread_int((int32_t)bits) & 1 << lp_lane_numbers()) != 0, if_set, otherwise);
 #endif
 }
 
@@ -122,6 +122,10 @@ LP_INLINE lp_ints lp_load_ints(const void *from) {
     lp_ints values;
     memcpy(&values, from, sizeof values);
     return values;
+}
+
+LP_INLINE lp_floats lp_load_floats(const float *from) {
+    return (lp_floats)lp_load_ints(from);
 }
 
 LP_INLINE void lp_store_ints(void *to, lp_ints values) {
@@ -184,36 +188,60 @@ LP_INLINE lp_floats lp_max(lp_floats a, lp_floats b) {
 #endif
 }
 
-/* Of numbers. */
-LP_INLINE float lp_least_lane(lp_floats values) {
-#if LP_LANE_COUNT == 16
-    return _mm512_reduce_min_ps(values);
-#else
-    for (int step = LP_LANE_COUNT / 2; step > 0; step /= 2) {
-        lp_floats others;
-        for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-            others[lane] = values[lane ^ step];
-        }
-        values = lp_min(values, others);
-    }
-    return values[0];
-#endif
-}
-
-LP_INLINE lp_floats lp_gather(const float table[], lp_ints index) {
-    lp_floats values;
-    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-        values[lane] = table[index[lane]];
-    }
-    return values;
-}
-
 LP_INLINE lp_floats lp_sqrt(lp_floats value) {
 #ifdef LP_X86
     return LP_X86(sqrt)(value);
 #else
     return (lp_floats){__builtin_sqrtf(value[0]), __builtin_sqrtf(value[1]), __builtin_sqrtf(value[2]),
                        __builtin_sqrtf(value[3])};
+#endif
+}
+
+/* Within each four lanes. */
+LP_INLINE void lp_transpose4(const lp_floats rows[4], lp_floats columns[4]) {
+#ifdef LP_X86
+    const lp_floats low[2] = {LP_X86(unpacklo)(rows[0], rows[1]), LP_X86(unpacklo)(rows[2], rows[3])};
+    const lp_floats high[2] = {LP_X86(unpackhi)(rows[0], rows[1]), LP_X86(unpackhi)(rows[2], rows[3])};
+    columns[0] = LP_X86(shuffle)(low[0], low[1], 0x44);
+    columns[1] = LP_X86(shuffle)(low[0], low[1], 0xEE);
+    columns[2] = LP_X86(shuffle)(high[0], high[1], 0x44);
+    columns[3] = LP_X86(shuffle)(high[0], high[1], 0xEE);
+#else
+    for (int i = 0; i < 4; i++) {
+        columns[i] = (lp_floats){rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
+    }
+#endif
+}
+
+/* The least of each lane and those a multiple of four away. */
+LP_INLINE lp_floats lp_fold_to_four(lp_floats values) {
+#if LP_LANE_COUNT == 16
+    values = lp_min(values, _mm512_shuffle_f32x4(values, values, 0x4E));
+    return lp_min(values, _mm512_shuffle_f32x4(values, values, 0xB1));
+#elif LP_LANE_COUNT == 8
+    return lp_min(values, _mm256_permute2f128_ps(values, values, 1));
+#else
+    return values;
+#endif
+}
+
+/* The least lane of each of four rows of numbers. */
+LP_INLINE void lp_least_lanes4(const lp_floats rows[4], float least[4]) {
+    lp_floats columns[4];
+    lp_transpose4(rows, columns);
+    const lp_floats folded = lp_fold_to_four(lp_min(lp_min(columns[0], columns[1]), lp_min(columns[2], columns[3])));
+    memcpy(least, &folded, 4 * sizeof least[0]);
+}
+
+/* The least of some numbers, in every lane. */
+LP_INLINE lp_floats lp_spread_least(lp_floats values) {
+    values = lp_fold_to_four(values);
+#ifdef LP_X86
+    values = lp_min(values, LP_X86(shuffle)(values, values, 0x4E));
+    return lp_min(values, LP_X86(shuffle)(values, values, 0xB1));
+#else
+    values = lp_min(values, (lp_floats){values[2], values[3], values[0], values[1]});
+    return lp_min(values, (lp_floats){values[1], values[0], values[3], values[2]});
 #endif
 }
 
@@ -235,18 +263,7 @@ LP_INLINE void lp_gather4(const void *table, size_t stride, lp_ints index, lp_fl
     const lp_floats rows[4] = {LP_ROW(0), LP_ROW(1), LP_ROW(2), LP_ROW(3)};
 #endif
 #undef LP_ROW
-#ifdef LP_X86
-    const lp_floats low[2] = {LP_X86(unpacklo)(rows[0], rows[1]), LP_X86(unpacklo)(rows[2], rows[3])};
-    const lp_floats high[2] = {LP_X86(unpackhi)(rows[0], rows[1]), LP_X86(unpackhi)(rows[2], rows[3])};
-    columns[0] = LP_X86(shuffle)(low[0], low[1], 0x44);
-    columns[1] = LP_X86(shuffle)(low[0], low[1], 0xEE);
-    columns[2] = LP_X86(shuffle)(high[0], high[1], 0x44);
-    columns[3] = LP_X86(shuffle)(high[0], high[1], 0xEE);
-#else
-    for (int i = 0; i < 4; i++) {
-        columns[i] = (lp_floats){rows[0][i], rows[1][i], rows[2][i], rows[3][i]};
-    }
-#endif
+    lp_transpose4(rows, columns);
 }
 
 #if LP_LANE_COUNT > 4

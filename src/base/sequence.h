@@ -40,9 +40,15 @@ LP_INLINE lp_floats lp_to_fraction(lp_bits bits) {
     return lp_to_floats((lp_ints)(bits >> 8 | 1)) * 0x1p-24F;
 }
 
-LP_INLINE lp_vec2_lanes lp_draw_pair(lp_sequence_lanes sequence, uint32_t dimension) {
-    const lp_bits seed = sequence.key + 3 * dimension * 0x9E3779B9U;
-    const lp_bits index = lp_scramble(sequence.reversed_sample, lp_hash(seed));
+LP_INLINE lp_bits lp_dimension_seed(lp_sequence_lanes sequence, uint32_t dimension) {
+    return sequence.key + 3 * dimension * 0x9E3779B9U;
+}
+
+LP_INLINE lp_bits lp_shuffled_index(lp_sequence_lanes sequence, uint32_t dimension) {
+    return lp_scramble(sequence.reversed_sample, lp_hash(lp_dimension_seed(sequence, dimension)));
+}
+
+LP_INLINE lp_vec2_lanes lp_sobol_point(lp_bits index, lp_bits seed) {
     /* Sobol's second generator matrix is Pascal's triangle modulo 2. */
     lp_bits second = index ^ index >> 16;
     second ^= second >> 8 & 0x00FF00FFU;
@@ -51,6 +57,28 @@ LP_INLINE lp_vec2_lanes lp_draw_pair(lp_sequence_lanes sequence, uint32_t dimens
     second ^= second >> 1 & 0x55555555U;
     return (lp_vec2_lanes){lp_to_fraction(lp_scramble(index, lp_hash(seed + 0x9E3779B9U))),
                            lp_to_fraction(lp_scramble(second, lp_hash(seed + 2 * 0x9E3779B9U)))};
+}
+
+LP_INLINE lp_vec2_lanes lp_draw_pair(lp_sequence_lanes sequence, uint32_t dimension) {
+    return lp_sobol_point(lp_shuffled_index(sequence, dimension), lp_dimension_seed(sequence, dimension));
+}
+
+/* Each pair of bits, as a member of the field of four, times its generator; or times that squared. */
+LP_INLINE lp_bits lp_turn_digits(lp_bits digits, bool is_twice) {
+    const lp_bits low = digits & 0x55555555U;
+    const lp_bits high = digits >> 1 & 0x55555555U;
+    return is_twice ? low << 1 | (high ^ low) : (high ^ low) << 1 | high;
+}
+
+/* As even as any pair, and even in four dimensions together with dimension 0: in base 4, the two pairs are Faure's
+ * sequence. */
+LP_INLINE lp_vec2_lanes lp_draw_pair_with_first(lp_sequence_lanes sequence, uint32_t dimension) {
+    lp_bits index = lp_shuffled_index(sequence, 0);
+    index ^= lp_turn_digits(index >> 2 & 0x33333333U, false);
+    index ^= lp_turn_digits(index >> 4 & 0x0F0F0F0FU, true);
+    index ^= lp_turn_digits(index >> 8 & 0x00FF00FFU, false);
+    index ^= lp_turn_digits(index >> 16, true);
+    return lp_sobol_point(index, lp_dimension_seed(sequence, dimension));
 }
 
 LP_INLINE lp_floats lp_draw(lp_sequence_lanes sequence, uint32_t dimension) {

@@ -48,7 +48,7 @@ static void observe(void *context, const lp_batch *batch, bool is_shadow) {
         }
         lp_recorded_batch *kept = &reel->batches[reel->count++];
         kept->rank = rank;
-        kept->coherence = lp_coherence_of(batch);
+        kept->coherence = is_shadow ? batch->shadows.coherence : lp_coherence_of(batch);
         kept->light = is_shadow ? source_of(work->scene, batch->shadows.light_number) : LP_MIXED_RAYS;
         kept->packet_count = is_shadow ? batch->shadows.count : batch->packet_count;
         for (int i = 0; i < kept->packet_count; i++) {

@@ -51,6 +51,7 @@ typedef struct lp_vertex_lanes {
 /* Shadow rays that wait to be traced, and the light that each brings if it gets through. */
 typedef struct lp_shadow_queue {
     int count;
+    lp_coherence coherence;
     size_t light_number; /* the emitter's, or LP_MANY_LIGHTS */
     int packets[LP_BATCH_PACKETS];
     lp_ray_lanes rays[LP_BATCH_PACKETS];
@@ -64,10 +65,28 @@ typedef struct lp_ray_observer {
     void *context;
 } lp_ray_observer;
 
+typedef enum lp_light_part {
+    LP_ALL_LIGHT,
+    LP_DIRECT_LIGHT,
+    LP_BOUNCED_LIGHT
+} lp_light_part;
+
+/* Rough costs for each path, which decide how work is shared out. Timings would make pictures unrepeatable. */
+enum {
+    LP_FIRST_HIT_EFFORT = 3,
+    LP_FIRST_LIGHT_EFFORT = 2,
+    LP_LATER_HIT_EFFORT = 10,
+    LP_LATER_LIGHT_EFFORT = 6
+};
+
 typedef struct lp_batch {
     const lp_world *world;
     bool is_exact;         /* take every light that is a point and no other, so that nothing is random */
     lp_run_detail *detail; /* or null */
+    bool is_picture; /* the paths drew their places in pixels */
+    lp_light_part part;
+    struct lp_sharing *sharing; /* null unless the paths come in teams */
+    size_t effort; /* so far, in the units above */
     lp_ray_observer observer;
     bool is_endless; /* a lit path never died out */
     int path_count, packet_count;
@@ -121,9 +140,11 @@ static inline void lp_show_rays(const lp_batch *batch, bool is_shadow) {
     }
 }
 
-LP_INLINE void lp_start_camera_paths(const lp_world *world, lp_ints column, lp_ints row, lp_ints sample,
-                                     lp_path_lanes *paths) {
-    const lp_bits key = lp_derive_key(world->settings.seed + (lp_bits){0}, (lp_bits)(row << 16 | column));
+/* Scramblings of a pixel are independent; back ends know only number 0. */
+LP_INLINE void lp_start_camera_paths(const lp_world *world, lp_ints column, lp_ints row, lp_ints scrambling,
+                                     lp_ints sample, lp_path_lanes *paths) {
+    const lp_bits seed = world->settings.seed + (lp_bits){0};
+    const lp_bits key = lp_derive_key(seed, (lp_bits)(row << 16 | column)) ^ (lp_bits)scrambling * 0x6C8E9CF5U;
     paths->sequence = lp_start_sequence(key, sample);
     const lp_vec2_lanes within = world->scene->image.pixel_filter == LP_FILTER_BOX
                                      ? lp_draw_pair(paths->sequence, 0)
@@ -160,8 +181,29 @@ LP_INLINE lp_vec2_lanes lp_draw_at(const lp_batch *batch, int packet, uint32_t d
     return lp_draw_pair(batch->paths[packet].sequence, (uint32_t)batch->depth * LP_DIMENSIONS_PER_SURFACE + dimension);
 }
 
+/* For a direction or a point of a light. At the first surface it is evenly spread together with the place in the pixel,
+ * which shadows' edges depend on as much. */
+LP_INLINE lp_vec2_lanes lp_draw_aim(const lp_batch *batch, int packet, uint32_t dimension) {
+    return batch->depth == 0 && batch->is_picture && batch->world->settings.estimator == LP_TUNED
+               ? lp_draw_pair_with_first(batch->paths[packet].sequence, dimension)
+               : lp_draw_at(batch, packet, dimension);
+}
+
 LP_INLINE lp_receiver_lanes lp_receiver_at(const lp_vertex_lanes *vertex) {
     return (lp_receiver_lanes){vertex->position, vertex->shading.normal};
+}
+
+/* A smooth normal can point a bounce into its own surface. A tilted sensor, though, does see the one under it. */
+LP_INLINE lp_mask lp_is_buried(const lp_world *world, const lp_vertex_lanes *vertex, lp_vec3_lanes direction) {
+    return (lp_dot(direction, vertex->through) > 0) & (vertex->material != world->sensor_material);
+}
+
+/* With which a bounce takes a direction, given the material's own. */
+LP_INLINE lp_floats lp_bounce_density(const lp_world *world, const lp_vertex_lanes *vertex,
+                                      const lp_vec3_lanes *direction, lp_floats own_density) {
+    const lp_receiver_lanes receiver = lp_receiver_at(vertex);
+    return world->glints.count > 0 ? lp_density_with_glints(&world->glints, &receiver, direction, own_density)
+                                   : own_density;
 }
 
 /* For at least one lane, and undefined outside `lanes`. */

@@ -33,7 +33,7 @@ static void resolve_shadows(lp_batch *batch) {
     lp_shadow_queue *queue = &batch->shadows;
     if (queue->count > 0) {
         lp_show_rays(batch, true);
-        lp_trace_shadows(&batch->world->tracer, queue->rays, queue->count, lp_coherence_of(batch));
+        lp_trace_shadows(&batch->world->tracer, queue->rays, queue->count, queue->coherence);
         if (batch->world->radiance.has_clear_surfaces) {
             lp_filter_shadows(batch);
         }
@@ -131,7 +131,7 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_vertex_lanes *vertex = &batch->vertices[packet];
         if (lp_any(vertex->is_active)) {
-            random = emitter->model->look ? lp_draw_at(batch, packet, dimension) : random;
+            random = emitter->model->look ? lp_draw_aim(batch, packet, dimension) : random;
             light_sample sample;
             sample_emitter(pass, emitter, vertex, &random, &sample);
             shade(pass, packet, vertex->is_active, lp_spread_int((int32_t)(emitter - pass->set->emitters)), &sample,
@@ -213,6 +213,7 @@ static void follow_material_samples(light_pass *pass) {
 void lp_gather_direct_light(lp_batch *batch) {
     const bool is_plain = batch->world->settings.estimator == LP_PLAIN;
     const bool is_first = batch->depth == 0;
+    batch->shadows.coherence = lp_coherence_of(batch);
     light_pass pass = {
         .batch = batch, .has_rivals = !is_plain && !batch->is_exact, .next_dimension = LP_DRAW_LIGHT_POINT};
     for (int kind = 0; kind < (is_first ? LP_LIGHT_KIND_COUNT : LP_TWO_SIDED_LIGHTS); kind++) {
@@ -220,6 +221,8 @@ void lp_gather_direct_light(lp_batch *batch) {
         const bool takes_all =
             is_plain || batch->is_exact || set->count <= (is_first ? FIRST_EVERY_LIGHT_LIMIT : LATER_EVERY_LIGHT_LIMIT);
         pass.tree_samples = takes_all ? 0 : FIRST_TREE_SAMPLES >> (batch->depth < 2 ? batch->depth : 2);
+        batch->effort += (size_t)batch->path_count * (takes_all ? set->count : 2 * (size_t)pass.tree_samples) *
+                         (is_first ? LP_FIRST_LIGHT_EFFORT : LP_LATER_LIGHT_EFFORT);
         for (size_t i = 0; takes_all && i < set->count; i++) {
             if (batch->is_exact && set->emitters[i].model->look) {
                 continue;

@@ -1,27 +1,26 @@
 /* Makes a picture in passes over fixed tiles. Each pixel is summed in one order, whatever the number of threads. */
 #include <omp.h>
 
-#include "render/crew.h"
+#include "render/quotas.h"
+#include "render/tile.h"
 
 enum {
-    LARGEST_TILE_SIDE = 16,
-    FEWEST_TILES = 64,      /* a small picture gets small tiles, to keep every thread busy */
-    PATHS_PER_TASK = 16384, /* at most: enough to hide the cost of a task, few enough to stop soon */
+    FEWEST_TILES = 64, /* a small picture gets small tiles, to keep every thread busy */
+    SECOND_EVEN_PASS = 16,
+    FIRST_LONG_PASS = 64 /* samples; later passes double them */
 };
 
 typedef struct film {
-    const lp_world *world;
-    lp_image *image;
+    lp_crew crew;
+    int width, height;
     int tile_side, tiles_across;
-    int first_sample, sample_count; /* of this pass */
-    atomic_size_t paths_done;
+    size_t tile_count;
+    int pilot; /* samples; 0 if all pixels get the same */
+    int layer_count;
+    lp_layer layers[LP_MOST_LAYERS];
+    int before, after; /* this pass: the samples of an average pixel */
+    atomic_size_t tasks_done;
 } film;
-
-typedef struct tile {
-    int pixel_count;
-    int32_t pixels[LARGEST_TILE_SIDE * LARGEST_TILE_SIDE][4]; /* column and row */
-    lp_rgb sums[LARGEST_TILE_SIDE * LARGEST_TILE_SIDE];
-} tile;
 
 static int divide_rounding_up(int whole, int part) {
     return (whole + part - 1) / part;
@@ -32,88 +31,124 @@ static int even_bits(int bits) {
     return (bits & 1) | (bits >> 1 & 2) | (bits >> 2 & 4) | (bits >> 3 & 8);
 }
 
-/* In Z order, so that any run of pixels is a compact patch. */
-static void list_pixels(const film *pass, int number, tile *patch) {
-    patch->pixel_count = 0;
-    for (int i = 0; i < pass->tile_side * pass->tile_side; i++) {
-        const int column = number % pass->tiles_across * pass->tile_side + even_bits(i);
-        const int row = number / pass->tiles_across * pass->tile_side + even_bits(i >> 1);
-        if (column < pass->image->width && row < pass->image->height) {
-            memcpy(patch->pixels[patch->pixel_count], (int32_t[4]){column, row}, sizeof patch->pixels[0]);
-            patch->sums[patch->pixel_count++] = (lp_rgb){0};
+static size_t index_of(const film *work, const lp_tile_pixel *pixel) {
+    return (size_t)pixel->row * (size_t)work->width + (size_t)pixel->column;
+}
+
+/* How many samples a pixel has when an average one has `average`. */
+static int samples_by(const film *work, const lp_layer *layer, size_t pixel, int average) {
+    if (!work->pilot || average <= work->pilot) {
+        return average;
+    }
+    int samples = work->pilot << layer->doublings[pixel];
+    for (; average < work->crew.world->settings.samples && samples > work->pilot; average *= 2) {
+        samples /= 2;
+    }
+    return samples;
+}
+
+static bool is_in_picture(const film *work, const lp_tile_pixel *pixel) {
+    return pixel->column < work->width && pixel->row < work->height;
+}
+
+/* In Z order, so that any run of pixels is a compact patch. Blocks stay whole, even past the picture's edge. */
+static void list_pixels(const film *work, const lp_layer *layer, int number, lp_tile *tile) {
+    const int left = number % work->tiles_across * work->tile_side;
+    const int top = number / work->tiles_across * work->tile_side;
+    const int corner = layer->part == LP_BOUNCED_LIGHT ? -LP_BLOCK_SIDE : -1;
+    int count = 0;
+    for (int i = 0; i < work->tile_side * work->tile_side; i++) {
+        lp_tile_pixel pixel = {left + even_bits(i), top + even_bits(i >> 1),
+                               .scrambling = layer->part == LP_BOUNCED_LIGHT};
+        const lp_tile_pixel leader = {.column = pixel.column & corner, .row = pixel.row & corner};
+        if (is_in_picture(work, &leader)) {
+            pixel.first_sample = samples_by(work, layer, index_of(work, &leader), work->before);
+            pixel.end_sample = samples_by(work, layer, index_of(work, &leader), work->after);
+            tile->pixels[count] = pixel;
+            count += pixel.end_sample > pixel.first_sample;
         }
     }
+    tile->pixel_count = count;
 }
 
-/* The tile's paths are numbered pixel by pixel. */
-static void start_paths(const film *pass, const tile *patch, int first_path, lp_path_lanes *paths) {
-    const lp_ints number = first_path + lp_lane_numbers();
-    const lp_ints pixel =
-        lp_to_index((lp_to_floats(number) + 0.5F) * (1 / (float)pass->sample_count), patch->pixel_count);
-    lp_floats place[4];
-    lp_gather4(patch->pixels, sizeof patch->pixels[0], pixel, place);
-    lp_start_camera_paths(pass->world, (lp_ints)place[0], (lp_ints)place[1],
-                          pass->first_sample + number - pixel * pass->sample_count, paths);
-}
-
-/* The image always holds each pixel's mean so far, so it can be written at any moment. */
-static void develop(const film *pass, const tile *patch) {
-    const double share = 1.0 / (pass->first_sample + pass->sample_count);
-    for (int i = 0; i < patch->pixel_count; i++) {
-        const size_t pixel = (size_t)patch->pixels[i][1] * (size_t)pass->image->width + (size_t)patch->pixels[i][0];
-        const double sums[3] = {patch->sums[i].r, patch->sums[i].g, patch->sums[i].b};
-        for (size_t channel = 0; channel < 3; channel++) {
-            float *mean = &pass->image->rgb[3 * pixel + channel];
-            *mean = (float)(((double)*mean * pass->first_sample + sums[channel]) * share);
-        }
-    }
-}
-
-static void follow_paths(const film *pass, lp_batch *batch, tile *patch) {
-    const int path_count = patch->pixel_count * pass->sample_count;
-    for (int first = 0; first < path_count && !batch->is_endless; first += LP_BATCH_SIZE) {
-        const int count = path_count - first < LP_BATCH_SIZE ? path_count - first : LP_BATCH_SIZE;
-        for (int slot = 0; slot < count; slot += LP_LANE_COUNT) {
-            start_paths(pass, patch, first + slot, &batch->paths[slot / LP_LANE_COUNT]);
-        }
-        lp_follow_rays(batch, count);
-        for (int slot = 0, pixel = first / pass->sample_count; slot < count; pixel++) {
-            const int end = (pixel + 1) * pass->sample_count - first;
-            patch->sums[pixel] = lp_add_totals(patch->sums[pixel], batch, slot, end < count ? end : count);
-            slot = end;
-        }
+/* A layer always holds each pixel's mean so far, so the picture can be made at any moment. */
+static void develop(const film *work, lp_layer *layer, const lp_tile_pixel *pixel) {
+    const size_t index = index_of(work, pixel);
+    float *rgb = &layer->rgb[3 * index];
+    const lp_vec3 before = {rgb[0], rgb[1], rgb[2]};
+    const double share = 1.0 / pixel->end_sample;
+    const lp_vec3 mean = lp_vec3_scale(
+        lp_vec3_add_scaled((lp_vec3){pixel->sum.r, pixel->sum.g, pixel->sum.b}, before, pixel->first_sample), share);
+    rgb[0] = (float)mean.x;
+    rgb[1] = (float)mean.y;
+    rgb[2] = (float)mean.z;
+    if (work->after == work->pilot && work->pilot > 1) { /* the pass before took one sample */
+        const double squares = (pixel->squares + lp_vec3_dot(before, before)) * share;
+        layer->deviations[index] = (float)sqrt(lp_greater(squares - lp_vec3_dot(mean, mean), 0) / 3);
     }
 }
 
 static void expose_tile(void *context, lp_batch *batch, size_t number) {
-    film *pass = context;
-    tile patch;
-    list_pixels(pass, (int)number, &patch);
-    if (pass->world->settings.backend) {
-        for (int i = 0; i < patch.pixel_count; i++) {
-            patch.sums[i] = lp_ask_backend(
-                batch, (lp_run){patch.pixels[i][0], patch.pixels[i][1], NULL, pass->first_sample, pass->sample_count});
+    film *work = context;
+    lp_layer *layer = &work->layers[number % (size_t)work->layer_count];
+    lp_tile tile;
+    list_pixels(work, layer, (int)(number / (size_t)work->layer_count), &tile);
+    batch->part = layer->part;
+    batch->effort = 0;
+    const int done = (layer->part == LP_BOUNCED_LIGHT ? lp_sample_blocks : lp_sample_tile)(&work->crew, batch, &tile);
+    batch->part = LP_ALL_LIGHT;
+    for (int i = 0; i < done; i++) {
+        if (is_in_picture(work, &tile.pixels[i])) {
+            develop(work, layer, &tile.pixels[i]);
         }
-    } else {
-        follow_paths(pass, batch, &patch);
     }
-    develop(pass, &patch);
-    pass->paths_done += (size_t)patch.pixel_count * (size_t)pass->sample_count;
+    if (work->after <= work->pilot) {
+        layer->efforts[lp_square_color(tile.pixels[0].column, tile.pixels[0].row)] += batch->effort;
+    }
+    work->tasks_done += done == tile.pixel_count;
 }
 
-/* The first passes are short, for an early picture. Each ends on a power of two, where the samples are evenest. */
-static int samples_in_pass(const film *pass) {
-    const int done = pass->first_sample;
-    const int wanted = done == 0 ? 1 : done == 1 ? 15 : done == 16 ? 48 : done;
-    const int most = PATHS_PER_TASK / (pass->tile_side * pass->tile_side);
-    const int left = pass->world->settings.samples - done;
-    return (int)fmin(wanted, fmin(most, left));
+/* The first pass is short, for an early picture. The others end on powers of two, where samples are evenest. */
+static int end_of_pass(const film *work) {
+    const int done = work->before;
+    const int second = work->pilot ? work->pilot : SECOND_EVEN_PASS;
+    const double wanted = done == 0 ? 1 : done < second ? second : fmax(FIRST_LONG_PASS, 2.0 * done);
+    return (int)fmin(wanted, work->crew.world->settings.samples);
 }
 
-static bool is_finite(const lp_image *image) {
+static bool load_film(lp_arena *arena, const lp_world *world, lp_image *image, film *work, lp_error *error) {
+    work->width = image->width;
+    work->height = image->height;
+    work->tile_side = LP_LARGEST_TILE_SIDE;
+    while (work->tile_side > 1 && image->width * image->height < FEWEST_TILES * work->tile_side * work->tile_side) {
+        work->tile_side /= 2;
+    }
+    work->tiles_across = divide_rounding_up(image->width, work->tile_side);
+    work->tile_count = (size_t)work->tiles_across * (size_t)divide_rounding_up(image->height, work->tile_side);
+    work->pilot = lp_pilot_length(world);
+    work->layer_count = work->pilot && world->has_bounced_light && world->settings.bounces > 0 ? 2 : 1;
+    const size_t pixels = (size_t)image->width * (size_t)image->height;
+    work->layers[0].rgb = image->rgb;
+    for (int i = 0; work->pilot && i < work->layer_count; i++) {
+        lp_layer *layer = &work->layers[i];
+        layer->part = i ? LP_BOUNCED_LIGHT : LP_DIRECT_LIGHT;
+        layer->rgb = i ? LP_NEW(arena, float, 3 * pixels, error) : image->rgb;
+        layer->deviations = LP_NEW(arena, float, pixels, error);
+        layer->doublings = LP_NEW(arena, uint8_t, pixels, error);
+        if (!layer->rgb || !layer->deviations || !layer->doublings) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Returns whether every value is finite. */
+static bool join_layers(const film *work) {
+    float *rgb = work->layers[0].rgb;
     bool is_all_finite = true;
-    for (size_t i = 0; i < 3 * (size_t)image->width * (size_t)image->height; i++) {
-        is_all_finite &= isfinite(image->rgb[i]) != 0;
+    for (size_t i = 0; i < 3 * (size_t)work->width * (size_t)work->height; i++) {
+        rgb[i] += work->layer_count > 1 ? work->layers[1].rgb[i] : 0;
+        is_all_finite &= isfinite(rgb[i]) != 0;
     }
     return is_all_finite;
 }
@@ -121,23 +156,23 @@ static bool is_finite(const lp_image *image) {
 bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *image, double *samples_done,
                     lp_error *error) {
     const double deadline = omp_get_wtime() + world->settings.time_limit;
-    film pass = {.world = world,
-
-                 .image = image,
-                 .tile_side = LARGEST_TILE_SIDE};
-    while (pass.tile_side > 1 && image->width * image->height < FEWEST_TILES * pass.tile_side * pass.tile_side) {
-        pass.tile_side /= 2;
-    }
-    pass.tiles_across = divide_rounding_up(image->width, pass.tile_side);
-    const size_t tile_count = (size_t)pass.tiles_across * (size_t)divide_rounding_up(image->height, pass.tile_side);
     const double samples = world->settings.samples;
-    lp_crew crew = lp_hire_crew(world, control);
-    for (; pass.first_sample < samples && !lp_must_stop(&crew); pass.first_sample += pass.sample_count) {
-        pass.sample_count = samples_in_pass(&pass);
-        lp_run_tasks(&crew, tile_count, expose_tile, &pass, pass.first_sample / samples,
-                     (pass.first_sample + pass.sample_count) / samples);
-        crew.deadline = deadline; /* only now, so that no pixel is left without a sample */
+    lp_arena arena = {0};
+    film work = {.crew = lp_hire_crew(world, control)};
+    bool is_ready = load_film(&arena, world, image, &work, error);
+    const size_t task_count = work.tile_count * (size_t)work.layer_count;
+    *samples_done = 0;
+    for (; is_ready && work.before < samples && !lp_must_stop(&work.crew); work.before = work.after) {
+        work.after = end_of_pass(&work);
+        work.tasks_done = 0;
+        is_ready =
+            !work.pilot || work.before != work.pilot || lp_set_quotas(world, work.layers, work.layer_count, error);
+        lp_run_tasks(&work.crew, is_ready ? task_count : 0, expose_tile, &work, work.before / samples,
+                     work.after / samples);
+        *samples_done += (work.after - work.before) * (double)work.tasks_done / (double)task_count;
+        work.crew.deadline = deadline; /* only now, so that no pixel is left without a sample */
     }
-    *samples_done = (double)pass.paths_done / image->width / image->height;
-    return lp_check_crew(&crew, error) && (is_finite(image) || LP_FAIL_OVERFLOW(error));
+    is_ready = is_ready && lp_check_crew(&work.crew, error) && (join_layers(&work) || LP_FAIL_OVERFLOW(error));
+    lp_release_arena(&arena);
+    return is_ready;
 }

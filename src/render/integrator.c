@@ -1,7 +1,9 @@
 /* Follows paths from surface to surface, until they leave, run out of bounces or lose at Russian roulette. */
 #include "render/radiance.h"
+#include "render/sharing.h"
 
 enum {
+    PATH_ROWS = sizeof(lp_path_lanes) / sizeof(lp_ints),
     DARK_DEPTH = 256,     /* a path that finds no light for this long is probably shut in */
     ENDLESS_DEPTH = 20000 /* a reflectance of 0.999 leaves two paths in a billion */
 };
@@ -61,6 +63,9 @@ static void arrive(lp_batch *batch, int packet) {
     if (world->radiance.is_used) {
         lp_enter_radiance_surfaces(batch, packet, &surface);
     }
+    if (batch->sharing && batch->depth == 1) {
+        lp_note_landings(batch, packet, &surface);
+    }
 }
 
 /* Camera rays that the lens does not have go on, but count for nothing. */
@@ -88,6 +93,7 @@ static void find_surfaces(lp_batch *batch) {
         const lp_path_lanes *path = &batch->paths[packet];
         lp_set_rays(&batch->hits[packet].ray, lp_lanes_in_use(batch, packet), path->origin, path->direction, INFINITY);
     }
+    batch->effort += (size_t)batch->path_count * (batch->depth ? LP_LATER_HIT_EFFORT : LP_FIRST_HIT_EFFORT);
     lp_show_rays(batch, false);
     lp_find_hits(&batch->world->tracer, batch->hits, batch->packet_count, lp_coherence_of(batch));
     if (batch->world->radiance.has_clear_surfaces) {
@@ -107,7 +113,7 @@ static void scatter(lp_batch *batch, int packet, lp_mask lanes, bool goes_on) {
     lp_vertex_lanes *vertex = &batch->vertices[packet];
     const lp_receiver_lanes receiver = lp_receiver_at(vertex);
     const bool has_glints = goes_on && world->glints.count > 0;
-    lp_vec2_lanes random = lp_draw_at(batch, packet, LP_DRAW_SCATTER);
+    lp_vec2_lanes random = lp_draw_aim(batch, packet, LP_DRAW_SCATTER);
     lp_vec3_lanes direction = vertex->shading.normal;
     vertex->scatter.is_aimed =
         has_glints ? lp_aim_at_glints(&world->glints, &receiver, &random, &direction) : lp_spread_int(0);
@@ -120,9 +126,8 @@ static void scatter(lp_batch *batch, int packet, lp_mask lanes, bool goes_on) {
     }
     lp_reflection_lanes reflection;
     lp_reflect(world, vertex, lanes, &direction, &reflection);
-    const lp_floats density = has_glints
-                                  ? lp_density_with_glints(&world->glints, &receiver, &direction, reflection.density)
-                                  : reflection.density;
+    const lp_floats density =
+        goes_on ? lp_bounce_density(world, vertex, &direction, reflection.density) : reflection.density;
     const lp_rgb_lanes weight = lp_scale(reflection.share, 1 / density);
     vertex->scatter.direction = direction;
     vertex->scatter.density = reflection.density;
@@ -186,10 +191,7 @@ static lp_mask depart(lp_batch *batch, int packet) {
     const lp_vertex_lanes *vertex = &batch->vertices[packet];
     lp_path_lanes *path = &batch->paths[packet];
     const lp_rgb_lanes throughput = lp_multiply(path->throughput, vertex->scatter.weight);
-    /* A smooth normal can point a bounce into its own surface. A tilted sensor, though, does see the one under it. */
-    const lp_mask is_buried =
-        (lp_dot(vertex->scatter.direction, vertex->through) > 0) & (vertex->material != batch->world->sensor_material);
-    const lp_mask can_leave = (lp_sum(throughput) > 0) & ~is_buried;
+    const lp_mask can_leave = (lp_sum(throughput) > 0) & ~lp_is_buried(batch->world, vertex, vertex->scatter.direction);
     /* An aimed bounce has a low weight because it expects much light, so it is judged by what it had before. */
     const lp_floats worth = lp_largest(lp_select3(vertex->scatter.is_aimed, path->throughput, throughput));
     const float threshold = batch->depth == 0 ? FIRST_ROULETTE_THRESHOLD : ROULETTE_THRESHOLD;
@@ -204,18 +206,23 @@ static lp_mask depart(lp_batch *batch, int packet) {
 }
 
 static void keep_survivors(lp_batch *batch) {
-    unsigned kept = 0;
+    int32_t rows[PATH_ROWS][LP_BATCH_SIZE + LP_LANE_COUNT];
+    int kept = 0;
     for (int packet = 0; packet < batch->packet_count; packet++) {
-        LP_FOR_EACH_LANE (lane, depart(batch, packet)) {
-            const char *from = (const char *)&batch->paths[packet] + sizeof(float) * (size_t)lane;
-            char *to = (char *)&batch->paths[kept / LP_LANE_COUNT] + sizeof(float) * (kept % LP_LANE_COUNT);
-            for (size_t row = 0; row < sizeof(lp_path_lanes); row += sizeof(lp_floats)) {
-                memmove(to + row, from + row, sizeof(float));
-            }
-            kept++;
+        const unsigned lanes = lp_mask_bits(depart(batch, packet));
+        const lp_ints *from = (const lp_ints *)&batch->paths[packet];
+        for (size_t row = 0; row < PATH_ROWS; row++) {
+            lp_store_ints(&rows[row][kept], lp_pack_lanes(lanes, lp_load_ints(from + row)));
+        }
+        kept += lp_count_bits(lanes);
+    }
+    for (int first = 0; first < kept; first += LP_LANE_COUNT) {
+        for (size_t row = 0; row < PATH_ROWS; row++) {
+            lp_store_ints((lp_ints *)&batch->paths[first / LP_LANE_COUNT] + row,
+                          lp_load_ints(&rows[row][first]) & (first + lp_lane_numbers() < kept));
         }
     }
-    set_path_count(batch, (int)kept);
+    set_path_count(batch, kept);
 }
 
 static void start(lp_batch *batch, int count) {
@@ -236,20 +243,32 @@ static void start(lp_batch *batch, int count) {
 static void finish(lp_batch *batch) {
     const lp_world *world = batch->world;
     const int first_packets = batch->packet_count;
+    const int first_paths = batch->path_count;
     while (batch->path_count > 0) {
-        const bool goes_on = batch->depth < world->settings.bounces && world->has_bounced_light;
+        const bool goes_on =
+            batch->depth < world->settings.bounces && world->has_bounced_light && batch->part != LP_DIRECT_LIGHT;
         scatter_all(batch, goes_on);
-        lp_gather_direct_light(batch);
+        if (batch->depth == 0 && batch->part == LP_BOUNCED_LIGHT) {
+            memset(batch->totals, 0, (size_t)first_packets * sizeof batch->totals[0]); /* the lights that are in view */
+        } else {
+            lp_gather_direct_light(batch);
+        }
         if (batch->depth > 0) {
             add_to_totals(batch);
         }
         if (!goes_on) {
             break;
         }
+        if (batch->sharing && batch->depth == 0) {
+            lp_form_squads(batch);
+        }
         keep_survivors(batch);
         batch->depth++;
         batch->gathered = memset(batch->bounced, 0, (size_t)batch->packet_count * sizeof batch->bounced[0]);
         find_surfaces(batch);
+    }
+    if (batch->sharing) {
+        lp_share_light(batch, first_paths);
     }
     for (int packet = 0; packet < first_packets && world->settings.quantity == LP_ILLUMINANCE; packet++) {
         batch->totals[packet] = lp_scale(batch->totals[packet], lp_spread(LP_PI_F));

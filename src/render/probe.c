@@ -10,7 +10,7 @@ lp_rgb lp_probe_run(const lp_world *world, int thread, const lp_run *run, lp_run
     }
     lp_batch *batch = &world->batches[thread];
     for (int slot = 0; slot < run->sample_count; slot += LP_LANE_COUNT) {
-        lp_start_camera_paths(world, lp_spread_int(run->column), lp_spread_int(run->row),
+        lp_start_camera_paths(world, lp_spread_int(run->column), lp_spread_int(run->row), lp_spread_int(0),
                               run->first_sample + slot + lp_lane_numbers(), &batch->paths[slot / LP_LANE_COUNT]);
     }
     batch->detail = detail;

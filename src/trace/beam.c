@@ -122,7 +122,7 @@ static unsigned may_touch(const beam_cast *cast, const lp_box_lanes *world_boxes
 }
 
 static void visit(beam_cast *cast, const lp_wide_tree *tree, int32_t node) {
-    const lp_box_lanes boxes = node < 0 ? lp_boxes_in_leaf(&tree->leaves[~node]) : tree->branches[node].boxes;
+    const lp_box_lanes boxes = node < 0 ? lp_boxes_around(tree->leaves[~node].corners) : tree->branches[node].boxes;
     LP_FOR_EACH_BIT(lane, may_touch(cast, &boxes)) {
         if (cast->beam->piece_count == 0) {
             return;

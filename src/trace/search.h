@@ -6,27 +6,34 @@
 #include "trace/curved.h"
 #include "trace/tracer.h"
 
+enum {
+    LP_SPARE_RAY = LP_MOST_RAYS,    /* the number of the lanes that pad a bundle */
+    LP_ROW_SIZE = LP_MOST_RAYS + 16 /* with room for them; it also keeps a ray's numbers in different cache sets */
+};
+
+/* Some rays of the batch, packed together. */
+typedef struct lp_bundle {
+    _Alignas(lp_floats) float origins[3][LP_ROW_SIZE], directions[3][LP_ROW_SIZE], reaches[LP_ROW_SIZE];
+    int32_t numbers[LP_ROW_SIZE]; /* in the batch */
+    int count;
+} lp_bundle;
+
 typedef struct lp_search {
     const lp_wide_tree *tree;
-    lp_ray_lanes *rays; /* a hit shortens the reach; a shadow ray's it makes minus infinity */
-    lp_ints *shapes;    /* the nearest that each has hit, and of equally near ones the first; null for shadow rays */
-    bool is_coherent;
-    int32_t last_blocker;
-    int stray_count;
-    int strays[LP_MOST_RAYS / LP_LANE_COUNT]; /* packets that no shaft could settle */
+    bool is_shadow; /* any hit will do */
+    lp_coherence coherence;
+    /* The answers. A hit shortens the reach; a shadow ray's it makes minus infinity. */
+    _Alignas(lp_floats) float reaches[LP_ROW_SIZE];
+    int32_t shapes[LP_ROW_SIZE]; /* the nearest, and of equally near ones the first; or -1 */
+    lp_bundle strays;            /* the rays that no shaft could settle */
 } lp_search;
 
-/* Settles the packets whose rays keep together, and lists the others as strays. */
-void lp_search_shafts(lp_search *search, int packet_count) LP_PER_LEVEL(lp_search_shafts);
+/* Settles the rays that keep together, and adds the others to the strays. */
+void lp_search_shafts(lp_search *search, const lp_ray_lanes rays[], int packet_count) LP_PER_LEVEL(lp_search_shafts);
 void lp_search_strays(lp_search *search) LP_PER_LEVEL(lp_search_strays);
 
 /* Makes up for the rounding of both distances in a box's test (Ize 2013). */
 #define LP_BOX_ALLOWANCE (1 + 8 * LP_ROUNDING)
-
-/* Finite even for 0, so that no product with it is NaN. */
-LP_INLINE lp_floats lp_pace_of(lp_floats slope) {
-    return lp_clamp(1 / slope, -0x1p100F, 0x1p100F);
-}
 
 /* The lanes in which a ray's line goes through a triangle. Either may be one that is spread over all. */
 LP_INLINE unsigned lp_pierce(const lp_vec3_lanes corners[3], lp_vec3_lanes origin, lp_vec3_lanes direction) {

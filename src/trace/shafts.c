@@ -1,79 +1,162 @@
 /* Rays that keep together. One shaft around them all walks the tree in their place, and finds the few shapes that any
- * of them might meet; often none. Parts of the batch then sift that list with narrower shafts, and what is left is
- * tested a packet at a time. */
-#include "trace/search.h"
+ * of them might meet; often none. If those are many, the rays are split in two across the shaft, and each half sifts
+ * them with a narrower one. What is left is tested a packet at a time. */
+#include "trace/shaft.h"
 
+/* Only speed depends on these. */
 enum {
     MOST_CANDIDATES = 1024,
-    PARTS = 4,
-    FEW_CANDIDATES = 6,      /* which cost no more to test than to sift */
-    MOST_FOR_A_PACKET = 200, /* past which its rays are quicker alone */
-    MORE_FOR_EACH_PACKET = 32,
-    MOST_FOR_A_WIDE_SHAFT = 64
+    MOST_LEAVES = 512,
+    MOST_SPLITS = 12,
+    FEWEST_RAYS = 4,        /* in a bundle; any fewer are quicker alone */
+    NODES_FOR_A_SHAFT = 48, /* past which it gives up */
+    NODES_FOR_A_RAY = 2,    /* more, if it is narrow */
+    SHAPES_FOR_A_WIDE_SHAFT = 64,
+    SHAPES_WORTH_TURNING = 10,
+    SHAPES_WORTH_SPLITTING = 16,
+    TESTS_FOR_A_SPLIT = 160, /* of a packet against a shape, which cost about as much */
+    SHAPES_FOR_A_PACKET = 200
 };
 
-static const float NARROW_COSINE = 0.998F;
-static const float FAR = 0x1p44F; /* what stands for a reach without end */
+static const float NARROW_ANGLE = 0.12F;        /* rad, over all three axes */
+static const float TURN_BLUR = 8 * LP_ROUNDING; /* of a point that is put into another frame */
+static const float TYPICAL_DISTANCE = 64;       /* to an obstacle, in world units, where none is known */
 
-typedef struct shaft {
-    _Alignas(32) float starts[8], paces[8], openings[8], closings[8];
-} shaft;
+/* The whole batch as it came, or a bundle. */
+typedef struct group {
+    const lp_ray_lanes *packets;
+    lp_bundle *bundle;
+    int packet_count;
+    int first_number; /* of those packets' rays */
+} group;
 
+typedef struct leaf_list {
+    int count, shape_count;
+    int32_t numbers[MOST_LEAVES + LP_LANE_COUNT];
+    unsigned lanes[MOST_LEAVES]; /* those whose boxes the shaft touches */
+} leaf_list;
+
+/* Its boxes are in a frame along the rays, where they fit both the shapes and the shaft far more closely. */
 typedef struct candidate_list {
     int count;
+    lp_float_frame frame;
     float boxes[6][MOST_CANDIDATES + LP_LANE_COUNT];
-    int32_t places[MOST_CANDIDATES + LP_LANE_COUNT]; /* leaf x lanes + lane */
+    int32_t places[MOST_CANDIDATES + LP_LANE_COUNT];
 } candidate_list;
 
-typedef struct packet_range {
-    int first, count;
-} packet_range;
-
-/* Returns false if none of the rays is live. */
-static bool bound_rays(const lp_search *search, packet_range range, shaft *bound) {
-    const lp_vec3_lanes none = lp_spread3((lp_float3){INFINITY, INFINITY, INFINITY});
-    lp_vec3_lanes least[4] = {none, none, none, none}; /* starts, starts negated, ends, ends negated */
-    for (const lp_ray_lanes *rays = &search->rays[range.first]; rays < &search->rays[range.first + range.count];
-         rays++) {
-        /* NaN takes the lanes that are not live out of each minimum. */
-        const lp_floats dead = (lp_floats)(rays->reach < 0);
-        const lp_vec3_lanes start = lp_add(rays->origin, (lp_vec3_lanes){dead, dead, dead});
-        const lp_vec3_lanes end = lp_add_scaled(start, rays->direction, lp_min(rays->reach, lp_spread(FAR)));
-        least[0] = lp_min3(start, least[0]);
-        least[1] = lp_min3(lp_negate(start), least[1]);
-        least[2] = lp_min3(end, least[2]);
-        least[3] = lp_min3(lp_negate(end), least[3]);
-    }
-    float ends[8] = {0};
-    const lp_floats *rows = &least[0].x;
-    for (int i = 0; i < 6; i++) {
-        bound->starts[i] = lp_least_lane(rows[i]);
-        ends[i] = lp_least_lane(rows[6 + i]);
-    }
-    bound->starts[6] = bound->starts[7] = 0;
-    for (int i = 0; i < 8; i++) {
-        const float travel = ends[i] - bound->starts[i];
-        const float slope = travel - 4 * LP_ROUNDING * (fabsf(ends[i]) + fabsf(travel)) - 0x1p-100F;
-        bound->paces[i] = 1 / slope;
-        bound->openings[i] = slope < 0 ? INFINITY : 0;
-        bound->closings[i] = slope < 0 ? 1 : -INFINITY;
-    }
-    return bound->starts[0] < INFINITY;
+LP_INLINE lp_vec3_lanes load3(const float *from, size_t stride) {
+    return (lp_vec3_lanes){lp_load_floats(from), lp_load_floats(from + stride), lp_load_floats(from + 2 * stride)};
 }
 
-/* At time t the moving box overlaps a fixed one if start + t x slope <= plane, for each side. */
-LP_INLINE unsigned touch_boxes(const shaft *bound, const lp_box_lanes *boxes) {
-    const lp_floats planes[6] = {boxes->high.x, boxes->high.y, boxes->high.z,
-                                 -boxes->low.x, -boxes->low.y, -boxes->low.z};
-    lp_floats entry = lp_spread(0);
-    lp_floats exit = lp_spread(1);
-#pragma GCC unroll 6
-    for (int i = 0; i < 6; i++) {
-        const lp_floats time = (planes[i] - bound->starts[i]) * bound->paces[i];
-        entry = lp_max(entry, lp_min(lp_spread(bound->openings[i]), time));
-        exit = lp_min(exit, lp_max(lp_spread(bound->closings[i]), time));
+LP_INLINE lp_ray_lanes rays_at(group rays, int packet) {
+    if (rays.packets) {
+        return rays.packets[packet];
     }
-    return lp_at_most(entry, exit * LP_BOX_ALLOWANCE);
+    const int first = packet * LP_LANE_COUNT;
+    return (lp_ray_lanes){load3(&rays.bundle->origins[0][first], LP_ROW_SIZE),
+                          load3(&rays.bundle->directions[0][first], LP_ROW_SIZE),
+                          lp_load_floats(&rays.bundle->reaches[first])};
+}
+
+LP_INLINE lp_ints numbers_at(group rays, int packet) {
+    return rays.packets ? rays.first_number + packet * LP_LANE_COUNT + lp_lane_numbers()
+                        : lp_load_ints(&rays.bundle->numbers[packet * LP_LANE_COUNT]);
+}
+
+LP_INLINE unsigned traced_lanes(const lp_ray_lanes *rays) {
+    return lp_at_most(lp_spread(FLT_MIN), rays->reach);
+}
+
+LP_INLINE int add_rays(lp_bundle *bundle, int count, unsigned lanes, const lp_ray_lanes *rays, lp_ints numbers) {
+    const lp_floats rows[6] = {rays->origin.x,    rays->origin.y,    rays->origin.z,
+                               rays->direction.x, rays->direction.y, rays->direction.z};
+#pragma GCC unroll 3
+    for (int i = 0; i < 3; i++) {
+        lp_store_ints(&bundle->origins[i][count], lp_pack_lanes(lanes, (lp_ints)rows[i]));
+        lp_store_ints(&bundle->directions[i][count], lp_pack_lanes(lanes, (lp_ints)rows[3 + i]));
+    }
+    lp_store_ints(&bundle->reaches[count], lp_pack_lanes(lanes, (lp_ints)rays->reach));
+    lp_store_ints(&bundle->numbers[count], lp_pack_lanes(lanes, numbers));
+    return count + lp_count_bits(lanes);
+}
+
+/* Pads its last packet with rays that are not traced. */
+static group close_bundle(lp_bundle *bundle, int count) {
+    const lp_ray_lanes idle = {.reach = lp_spread(-1)};
+    add_rays(bundle, count, (1U << LP_LANE_COUNT) - 1, &idle, lp_spread_int(LP_SPARE_RAY));
+    bundle->count = count;
+    return (group){NULL, bundle, (count + LP_LANE_COUNT - 1) / LP_LANE_COUNT, 0};
+}
+
+static void abandon(lp_search *search, group rays) {
+    int count = search->strays.count;
+    for (int i = 0; i < rays.packet_count; i++) {
+        const lp_ray_lanes packet = rays_at(rays, i);
+        count = add_rays(&search->strays, count, traced_lanes(&packet), &packet, numbers_at(rays, i));
+    }
+    search->strays.count = count;
+}
+
+/* In the world's own frame if none is given. */
+LP_INLINE lp_shaft bound_rays(group rays, const lp_float_frame *frame) {
+    lp_shaft_outline outline = lp_empty_outline();
+    for (int i = 0; i < rays.packet_count; i++) {
+        lp_ray_lanes packet = rays_at(rays, i);
+        if (frame) {
+            packet.origin = lp_into_frame(lp_spread_frame(frame), packet.origin);
+            packet.direction = lp_into_frame(lp_spread_frame(frame), packet.direction);
+        }
+        const lp_floats idle = (lp_floats)(packet.reach < 0); /* NaN, which is left out */
+        const lp_vec3_lanes start = lp_add(packet.origin, (lp_vec3_lanes){idle, idle, idle});
+        lp_widen_sides(outline.starts, start);
+        lp_widen_sides(outline.ends,
+                       lp_add_scaled(start, packet.direction, lp_min(packet.reach, lp_spread(LP_SHAFT_LENGTH))));
+    }
+    return lp_close_outline(&outline, frame ? TURN_BLUR : 0);
+}
+
+/* Breadth first, so that large shapes come early. Gives up past `most` nodes. */
+static bool collect_leaves(const lp_wide_tree *tree, const lp_shaft *shaft, int most, leaf_list *leaves) {
+    int32_t branches[MOST_LEAVES + LP_LANE_COUNT];
+    int branch_count = 1;
+    int leaf_count = 0;
+    branches[0] = 0;
+    for (int i = 0; i < branch_count; i++) {
+        const lp_branch *branch = &tree->branches[branches[i]];
+        const unsigned lanes = lp_touch_boxes(shaft, &branch->boxes);
+        const unsigned is_leaf = lp_mask_bits(branch->children);
+        lp_store_ints(&branches[branch_count], lp_pack_lanes(lanes & ~is_leaf, branch->children));
+        lp_store_ints(&leaves->numbers[leaf_count], lp_pack_lanes(lanes & is_leaf, ~branch->children));
+        branch_count += lp_count_bits(lanes & ~is_leaf);
+        leaf_count += lp_count_bits(lanes & is_leaf);
+        if (branch_count + leaf_count > most) {
+            return false;
+        }
+    }
+    int count = 0;
+    int shape_count = 0;
+    for (int i = 0; i < leaf_count; i++) {
+        const int32_t number = leaves->numbers[i];
+        const lp_box_lanes boxes = lp_boxes_around(tree->leaves[number].corners);
+        const unsigned lanes = lp_touch_boxes(shaft, &boxes);
+        leaves->numbers[count] = number;
+        leaves->lanes[count] = lanes;
+        count += lanes != 0;
+        shape_count += lp_count_bits(lanes);
+    }
+    leaves->count = count;
+    leaves->shape_count = shape_count;
+    return shape_count <= MOST_CANDIDATES;
+}
+
+static void list_places(const leaf_list *leaves, candidate_list *list) {
+    int count = 0;
+    for (int i = 0; i < leaves->count; i++) {
+        lp_store_ints(&list->places[count],
+                      lp_pack_lanes(leaves->lanes[i], leaves->numbers[i] * LP_LANE_COUNT + lp_lane_numbers()));
+        count += lp_count_bits(leaves->lanes[i]);
+    }
+    list->count = count;
 }
 
 LP_INLINE int add_candidates(candidate_list *list, int count, unsigned lanes, const lp_box_lanes *boxes,
@@ -87,167 +170,243 @@ LP_INLINE int add_candidates(candidate_list *list, int count, unsigned lanes, co
     return count + lp_count_bits(lanes);
 }
 
-/* Breadth first, so that large shapes come early. Gives up past `most` of them. */
-static bool collect(const lp_wide_tree *tree, const shaft *bound, int most, candidate_list *list) {
-    int32_t branches[MOST_CANDIDATES + LP_LANE_COUNT];
-    int32_t leaves[MOST_CANDIDATES + LP_LANE_COUNT];
-    int branch_count = 1;
-    int leaf_count = 0;
-    branches[0] = 0;
-    for (int i = 0; i < branch_count; i++) {
-        const lp_branch *branch = &tree->branches[branches[i]];
-        const unsigned lanes = touch_boxes(bound, &branch->boxes);
-        const unsigned is_leaf = lp_mask_bits(branch->children);
-        lp_store_ints(&branches[branch_count], lp_pack_lanes(lanes & ~is_leaf, branch->children));
-        lp_store_ints(&leaves[leaf_count], lp_pack_lanes(lanes & is_leaf, ~branch->children));
-        branch_count += lp_count_bits(lanes & ~is_leaf);
-        leaf_count += lp_count_bits(lanes & is_leaf);
-        if (branch_count + leaf_count > most / 2) {
-            return false;
-        }
-    }
-    int count = 0;
-    for (int i = 0; i < leaf_count && count <= most; i++) {
-        const lp_box_lanes boxes = lp_boxes_in_leaf(&tree->leaves[leaves[i]]);
-        count = add_candidates(list, count, touch_boxes(bound, &boxes), &boxes,
-                               leaves[i] * LP_LANE_COUNT + lp_lane_numbers());
-    }
-    list->count = count;
-    return count <= most;
+LP_INLINE lp_box_lanes turn_boxes(const lp_leaf *leaf, lp_frame_lanes frame) {
+    const lp_vec3_lanes *corners = leaf->corners;
+    const lp_box_lanes boxes = lp_boxes_around((const lp_vec3_lanes[]){
+        lp_into_frame(frame, corners[0]), lp_into_frame(frame, corners[1]), lp_into_frame(frame, corners[2])});
+    lp_floats blur = TURN_BLUR * lp_sum(lp_max3(lp_negate(boxes.low), boxes.high));
+    /* A curved shape has only the ends of its box, and lies within half their distance of their middle. */
+    blur += lp_keep(corners[2].x != corners[2].x, 0.5F * lp_sum(lp_subtract(corners[1], corners[0])));
+    const lp_vec3_lanes margin = {blur, blur, blur};
+    return (lp_box_lanes){lp_subtract(boxes.low, margin), lp_add(boxes.high, margin)};
 }
 
-static void sift(const candidate_list *all, const shaft *bound, candidate_list *list) {
+static void list_candidates(const lp_wide_tree *tree, const leaf_list *leaves, const lp_shaft *shaft,
+                            candidate_list *list) {
+    int count = 0;
+    for (int i = 0; i < leaves->count; i++) {
+        const lp_box_lanes boxes = turn_boxes(&tree->leaves[leaves->numbers[i]], lp_spread_frame(&list->frame));
+        count = add_candidates(list, count, leaves->lanes[i] & lp_touch_boxes(shaft, &boxes), &boxes,
+                               leaves->numbers[i] * LP_LANE_COUNT + lp_lane_numbers());
+    }
+    list->count = count;
+}
+
+static void sift(const candidate_list *all, const lp_shaft *shaft, candidate_list *list) {
+    const size_t stride = LP_COUNT_OF(all->places);
     int count = 0;
     for (int i = 0; i < all->count; i += LP_LANE_COUNT) {
-        lp_floats rows[6];
-        for (int row = 0; row < 6; row++) {
-            rows[row] = (lp_floats)lp_load_ints(&all->boxes[row][i]);
-        }
-        const lp_box_lanes boxes = {{rows[0], rows[1], rows[2]}, {rows[3], rows[4], rows[5]}};
-        const unsigned lanes = touch_boxes(bound, &boxes) & lp_mask_bits(i + lp_lane_numbers() < all->count);
+        const lp_box_lanes boxes = {load3(&all->boxes[0][i], stride), load3(&all->boxes[3][i], stride)};
+        const unsigned lanes = lp_touch_boxes(shaft, &boxes) & lp_mask_bits(i + lp_lane_numbers() < all->count);
         count = add_candidates(list, count, lanes, &boxes, lp_load_ints(&all->places[i]));
     }
     list->count = count;
+    list->frame = all->frame;
 }
 
-LP_INLINE unsigned cross_shape(const lp_search *search, const lp_ray_lanes *rays, lp_floats reach, int32_t place,
-                               int32_t *shape, lp_floats *distance) {
+LP_INLINE unsigned cross_shape(const lp_search *search, const lp_ray_lanes *rays, int32_t place, int32_t *shape,
+                               lp_floats *distance) {
     const lp_place at = lp_find_place(search->tree, place);
     *shape = at.leaf->shapes[at.lane].number;
-    if (lp_is_curved(search, *shape)) {
+    if (__builtin_expect(lp_is_curved(search, *shape), 0)) {
+        const lp_ray_lanes copy = *rays; /* so that the rays can stay in registers */
         lp_floats found = lp_spread(NAN);
-        LP_FOR_EACH_LANE (ray, reach >= 0) {
+        LP_FOR_EACH_BIT(ray, traced_lanes(&copy)) {
             found[ray] =
-                lp_cross_curved(search, *shape, lp_get_lane(&rays->origin, ray), lp_get_lane(&rays->direction, ray));
+                lp_cross_curved(search, *shape, lp_get_lane(&copy.origin, ray), lp_get_lane(&copy.direction, ray));
         }
         *distance = found;
-        return lp_at_most(found, reach);
+        return lp_at_most(found, rays->reach);
     }
     const lp_vec3_lanes corners[3] = {lp_spread_corner(at, 0), lp_spread_corner(at, 1), lp_spread_corner(at, 2)};
     *distance = lp_plane_distance(at, rays->origin, rays->direction);
     return lp_pierce(corners, rays->origin, rays->direction) & lp_at_most(lp_spread(FLT_MIN), *distance) &
-           lp_at_most(*distance, lp_min(reach, lp_spread(FLT_MAX)));
+           lp_at_most(*distance, rays->reach);
 }
 
-static void find_nearest(lp_search *search, int packet, const candidate_list *list) {
-    lp_ray_lanes *rays = &search->rays[packet];
-    lp_floats reach = rays->reach;
-    lp_ints shapes = search->shapes[packet];
-    for (int i = 0; i < list->count; i++) {
-        int32_t shape;
-        lp_floats distance;
-        const unsigned hits = cross_shape(search, rays, rays->reach, list->places[i], &shape, &distance);
-        const lp_mask is_nearer = lp_mask_of(hits) & ((distance < reach) | ((distance == reach) & (shape < shapes)));
-        reach = lp_select(is_nearer, distance, reach);
-        shapes = lp_select_ints(is_nearer, lp_spread_int(shape), shapes);
-    }
-    rays->reach = reach;
-    search->shapes[packet] = shapes;
-}
-
-/* The shape that ends one packet goes to the front, as it will likely end the next. Returns whether any ray is live. */
-static bool find_blockers(lp_search *search, int packet, int32_t places[], int count) {
-    lp_ray_lanes *rays = &search->rays[packet];
-    const unsigned traced = lp_mask_bits(rays->reach >= 0);
-    unsigned live = traced;
-    for (int i = 0; i < count && live; i++) {
-        int32_t shape;
-        lp_floats distance;
-        const unsigned hits = cross_shape(search, rays, rays->reach, places[i], &shape, &distance);
-        live &= ~hits;
-        if (hits == traced) {
-            search->last_blocker = places[i];
-        }
-    }
-    rays->reach = lp_select(lp_mask_of(traced & ~live), lp_spread(-INFINITY), rays->reach);
-    return live != 0;
-}
-
-/* Whether a packet's rays run alike. If not, a shaft around fewer packets is no narrower. */
-static bool is_narrow(const lp_search *search, packet_range range) {
-    const lp_ray_lanes *rays = &search->rays[range.first];
-    while (!lp_any(rays->reach >= 0)) {
-        rays++;
-    }
-    const lp_mask is_traced = rays->reach >= 0;
-    const lp_vec3_lanes direction = lp_normalize(rays->direction);
-    const lp_float3 first = lp_get_lane(&direction, lp_first_lane(lp_mask_bits(is_traced)));
-    return !lp_any(is_traced & (lp_dot(direction, lp_spread3(first)) < NARROW_COSINE));
-}
-
-static void abandon(lp_search *search, packet_range range) {
-    for (int packet = range.first; packet < range.first + range.count; packet++) {
-        search->strays[search->stray_count++] = packet;
-    }
-}
-
-/* `wider` holds all that these packets might meet, if that is known. */
-static void settle(lp_search *search, packet_range range, const candidate_list *wider) {
-    if (search->last_blocker >= 0) {
-        int32_t place = search->last_blocker;
-        while (range.count > 0 && !find_blockers(search, range.first, &place, 1)) {
-            range.first++, range.count--;
-        }
-        search->last_blocker = -1;
-        if (range.count == 0) {
-            search->last_blocker = place;
-            return;
-        }
-    }
-    shaft bound;
-    if (!bound_rays(search, range, &bound)) {
+LP_INLINE void store_answers(group rays, int packet, void *answers, lp_ints values) {
+    if (rays.packets) {
+        lp_store_ints((int32_t *)answers + rays.first_number + packet * LP_LANE_COUNT, values);
         return;
     }
-    candidate_list list;
-    bool is_known = true;
-    if (wider) {
-        sift(wider, &bound, &list);
-    } else if (search->is_coherent && is_narrow(search, range)) {
-        const int most = MOST_FOR_A_PACKET + MORE_FOR_EACH_PACKET * range.count;
-        is_known = collect(search->tree, &bound, most < MOST_CANDIDATES ? most : MOST_CANDIDATES, &list);
-    } else if (!collect(search->tree, &bound, MOST_FOR_A_WIDE_SHAFT, &list)) {
-        abandon(search, range);
-        return;
+    int32_t each[LP_LANE_COUNT];
+    lp_store_ints(each, values);
+    for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
+        memcpy((int32_t *)answers + rays.bundle->numbers[packet * LP_LANE_COUNT + lane], &each[lane], sizeof each[0]);
     }
-    if (is_known && (list.count <= FEW_CANDIDATES || (range.count == 1 && list.count <= MOST_FOR_A_PACKET))) {
-        for (int packet = range.first; list.count > 0 && packet < range.first + range.count; packet++) {
-            if (search->shapes) {
-                find_nearest(search, packet, &list);
-            } else {
-                find_blockers(search, packet, list.places, list.count);
+}
+
+static void find_nearest(lp_search *search, group rays, const int32_t places[], int count) {
+    for (int packet = 0; packet < rays.packet_count; packet++) {
+        lp_ray_lanes these = rays_at(rays, packet);
+        lp_floats reach = these.reach = lp_min(these.reach, lp_spread(FLT_MAX));
+        lp_ints shapes = lp_spread_int(-1);
+        for (int i = 0; i < count; i++) {
+            int32_t shape;
+            lp_floats distance;
+            const unsigned hits = cross_shape(search, &these, places[i], &shape, &distance);
+            const unsigned is_first = lp_mask_bits(shape - shapes);
+            const unsigned nearer = hits & lp_at_most(distance, reach) & (is_first | ~lp_at_most(reach, distance));
+            reach = (lp_floats)lp_select_by_bits(nearer, (lp_ints)distance, (lp_ints)reach);
+            shapes = lp_select_by_bits(nearer, lp_spread_int(shape), shapes);
+        }
+        store_answers(rays, packet, search->reaches, (lp_ints)reach);
+        store_answers(rays, packet, search->shapes, shapes);
+    }
+}
+
+/* A shape that blocks a whole packet goes to the front, as it will likely block the next. */
+static void find_blockers(lp_search *search, group rays, int32_t places[], int count) {
+    for (int packet = 0; packet < rays.packet_count; packet++) {
+        const lp_ray_lanes these = rays_at(rays, packet);
+        const unsigned traced = traced_lanes(&these);
+        unsigned live = traced;
+        for (int i = 0; i < count && live; i++) {
+            int32_t shape;
+            lp_floats distance;
+            const int32_t place = places[i];
+            const unsigned hits = cross_shape(search, &these, place, &shape, &distance);
+            live &= ~hits;
+            if (hits == traced) {
+                places[i] = places[0];
+                places[0] = place;
             }
         }
-    } else if (range.count == 1) {
-        abandon(search, range);
-    } else {
-        const int size = (range.count + PARTS - 1) / PARTS;
-        for (int done = 0; done < range.count; done += size) {
-            const packet_range part = {range.first + done, range.count - done < size ? range.count - done : size};
-            settle(search, part, is_known ? &list : NULL);
+        store_answers(rays, packet, search->reaches,
+                      lp_select_by_bits(traced & ~live, (lp_ints)lp_spread(-INFINITY), (lp_ints)these.reach));
+    }
+}
+
+static void test_candidates(lp_search *search, group rays, candidate_list *list) {
+    if (list->count > 0 && search->is_shadow) {
+        find_blockers(search, rays, list->places, list->count);
+    } else if (list->count > 0) {
+        find_nearest(search, rays, list->places, list->count);
+    }
+}
+
+static const lp_float_frame WORLD_FRAME = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+
+/* Cuts the group across the widest of the shaft's first `axis_count` axes at that time. The first half takes the place
+ * of the whole if that is a bundle, and goes to `spare[1]` if not. */
+static void split(group whole, const lp_shaft *shaft, const lp_float_frame *frame, int axis_count, float time,
+                  lp_bundle spare[2], group halves[2]) {
+    float sides[6];
+    for (int i = 0; i < 6; i++) {
+        sides[i] = shaft->starts[i] + time * shaft->slopes[i];
+    }
+    int axis = 0;
+    for (int i = 1; i < axis_count; i++) {
+        axis = sides[i] + sides[3 + i] < sides[axis] + sides[3 + axis] ? i : axis;
+    }
+    const lp_vec3_lanes across = lp_spread3(axis == 0 ? frame->x : axis == 1 ? frame->y : frame->z);
+    const lp_floats middle = lp_spread((sides[axis] - sides[3 + axis]) / 2);
+    lp_bundle *bundles[2] = {whole.bundle ? whole.bundle : &spare[1], &spare[0]};
+    int counts[2] = {0, 0};
+    for (int i = 0; i < whole.packet_count; i++) {
+        const lp_ray_lanes packet = rays_at(whole, i);
+        const lp_ints numbers = numbers_at(whole, i);
+        const lp_floats along = time * lp_min(packet.reach, lp_spread(LP_SHAFT_LENGTH));
+        const unsigned is_low =
+            lp_at_most(lp_dot(lp_add_scaled(packet.origin, packet.direction, along), across), middle);
+        counts[0] = add_rays(bundles[0], counts[0], traced_lanes(&packet) & is_low, &packet, numbers);
+        counts[1] = add_rays(bundles[1], counts[1], traced_lanes(&packet) & ~is_low, &packet, numbers);
+    }
+    halves[0] = close_bundle(bundles[0], counts[0]);
+    halves[1] = close_bundle(bundles[1], counts[1]);
+}
+
+/* The shaft is in the list's frame. */
+static void narrow_down(lp_search *search, group rays, const lp_shaft *shaft, candidate_list *list, int splits) {
+    const int few = SHAPES_WORTH_SPLITTING + TESTS_FOR_A_SPLIT / rays.packet_count;
+    if (list->count <= few || rays.packet_count == 1 || splits == MOST_SPLITS) {
+        if (list->count > SHAPES_FOR_A_PACKET) {
+            abandon(search, rays);
+        } else {
+            test_candidates(search, rays, list);
+        }
+        return;
+    }
+    const float depth = (list->boxes[2][list->count / 2] + list->boxes[5][list->count / 2]) / 2;
+    const float time = (depth - shaft->starts[2]) * shaft->paces[2];
+    lp_bundle spare[2];
+    group halves[2];
+    split(rays, shaft, &list->frame, 2, time > 0 ? (time < 1 ? time : 1) : 0, spare, halves);
+    for (int i = 0; i < 2; i++) {
+        if (halves[i].packet_count > 0) {
+            const lp_shaft narrower = bound_rays(halves[i], &list->frame);
+            candidate_list shorter;
+            sift(list, &narrower, &shorter);
+            narrow_down(search, halves[i], &narrower, &shorter, halves[!i].packet_count ? splits + 1 : MOST_SPLITS);
         }
     }
 }
 
-void lp_search_shafts(lp_search *search, int packet_count) {
-    settle(search, (packet_range){0, packet_count}, NULL);
+static lp_vec3_lanes travel_of(const lp_shaft *shaft) {
+    const float *slopes = shaft->slopes;
+    return lp_spread3(
+        (lp_float3){(slopes[0] - slopes[3]) / 2, (slopes[1] - slopes[4]) / 2, (slopes[2] - slopes[5]) / 2});
+}
+
+/* If not, as under a large light, a shaft around some of the rays is little narrower. */
+static bool ends_close_together(const lp_shaft *shaft) {
+    float width = 0;
+    float length = 0;
+    for (int i = 0; i < 3; i++) {
+        width -= shaft->starts[i] + shaft->slopes[i] + shaft->starts[3 + i] + shaft->slopes[3 + i];
+        length += fabsf(shaft->slopes[i] - shaft->slopes[3 + i]) / 2;
+    }
+    return width < NARROW_ANGLE * length;
+}
+
+static void settle_by_leaves(lp_search *search, group rays, const lp_shaft *shaft, const leaf_list *leaves,
+                             bool is_narrow, int splits) {
+    candidate_list list;
+    if (leaves->shape_count <= SHAPES_WORTH_TURNING || !is_narrow) {
+        list_places(leaves, &list);
+        test_candidates(search, rays, &list);
+        return;
+    }
+    const lp_frame_lanes frame = lp_frame_around(lp_normalize(travel_of(shaft)));
+    list.frame = (lp_float_frame){lp_get_lane(&frame.x, 0), lp_get_lane(&frame.y, 0), lp_get_lane(&frame.z, 0)};
+    list.frame = list.frame.z.x == list.frame.z.x ? list.frame : WORLD_FRAME;
+    const lp_shaft turned = bound_rays(rays, &list.frame);
+    list_candidates(search->tree, leaves, &turned, &list);
+    narrow_down(search, rays, &turned, &list, splits);
+}
+
+static void settle(lp_search *search, group rays, int splits) {
+    if (rays.bundle && rays.bundle->count < FEWEST_RAYS) {
+        abandon(search, rays);
+        return;
+    }
+    const lp_shaft shaft = bound_rays(rays, NULL);
+    const bool is_narrow = search->coherence != LP_SCATTERED && ends_close_together(&shaft);
+    const int count = rays.bundle ? rays.bundle->count : rays.packet_count * LP_LANE_COUNT;
+    const int most = NODES_FOR_A_SHAFT + (is_narrow ? NODES_FOR_A_RAY * count : 0);
+    leaf_list leaves;
+    if (shaft.starts[0] == INFINITY) {
+        return;
+    }
+    if (collect_leaves(search->tree, &shaft, most < MOST_LEAVES ? most : MOST_LEAVES, &leaves) &&
+        (is_narrow || leaves.shape_count <= SHAPES_FOR_A_WIDE_SHAFT)) {
+        settle_by_leaves(search, rays, &shaft, &leaves, is_narrow, splits);
+    } else if (search->coherence == LP_COHERENT && is_narrow && splits < MOST_SPLITS) {
+        const float time = TYPICAL_DISTANCE / lp_length(travel_of(&shaft))[0];
+        lp_bundle spare[2];
+        group halves[2];
+        split(rays, &shaft, &WORLD_FRAME, 3, time < 0.5F ? time : 0.5F, spare, halves);
+        for (int i = 0; i < 2; i++) {
+            settle(search, halves[i], halves[!i].packet_count ? splits + 1 : MOST_SPLITS);
+        }
+    } else {
+        abandon(search, rays);
+    }
+}
+
+void lp_search_shafts(lp_search *search, const lp_ray_lanes rays[], int packet_count) {
+    const int step = search->coherence == LP_FANS ? LP_FAN_SIZE / LP_LANE_COUNT : packet_count;
+    for (int first = 0; first < packet_count; first += step) {
+        settle(search, (group){&rays[first], NULL, step, first * LP_LANE_COUNT}, 0);
+    }
 }

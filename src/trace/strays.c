@@ -9,18 +9,17 @@ enum {
     RAY_BITS = LP_MOST_RAYS - 1,
     NEAREST_BIT = LP_MOST_RAYS,
     DISTANCE_BITS = ~(RAY_BITS | NEAREST_BIT),
-    ALLOWANCE_STEPS = 8,         /* LP_BOX_ALLOWANCE, between floats as integers */
-    ROW_SIZE = LP_MOST_RAYS + 16 /* so that a ray's numbers fall in different sets of the cache */
+    ALLOWANCE_STEPS = 8, /* LP_BOX_ALLOWANCE, between floats as integers */
 };
 
 static const uint32_t MINUS_INFINITY_BITS = 0xFF800000U;
 
 typedef struct stray_walk {
     const lp_search *search;
+    lp_bundle *rays;
     bool fetches_early;
-    _Alignas(lp_floats) float origins[3][ROW_SIZE], directions[3][ROW_SIZE], paces[3][ROW_SIZE];
-    float reaches[ROW_SIZE];
-    int32_t shapes[ROW_SIZE];
+    _Alignas(lp_floats) float paces[3][LP_ROW_SIZE]; /* 1 / direction */
+    int32_t shapes[LP_ROW_SIZE];
 } stray_walk;
 
 /* A ticket is the distance to the node's box, with a ray's number in its last bits. */
@@ -30,7 +29,7 @@ typedef struct visit_list {
     int32_t tickets[LIST_SIZE + LP_LANE_COUNT];
 } visit_list;
 
-LP_INLINE lp_vec3_lanes spread_row(const float rows[3][ROW_SIZE], int ray) {
+LP_INLINE lp_vec3_lanes spread_row(const float rows[3][LP_ROW_SIZE], int ray) {
     return lp_spread3((lp_float3){rows[0][ray], rows[1][ray], rows[2][ray]});
 }
 
@@ -42,12 +41,12 @@ LP_INLINE void fetch_early(const void *start, size_t size) {
 }
 
 LP_INLINE unsigned enter_boxes(const stray_walk *walk, int ray, const lp_box_lanes *boxes, lp_floats *entry) {
-    const lp_vec3_lanes origin = spread_row(walk->origins, ray);
+    const lp_vec3_lanes origin = spread_row(walk->rays->origins, ray);
     const lp_vec3_lanes pace = spread_row(walk->paces, ray);
     const lp_vec3_lanes low = lp_multiply(lp_subtract(boxes->low, origin), pace);
     const lp_vec3_lanes high = lp_multiply(lp_subtract(boxes->high, origin), pace);
     *entry = lp_max(lp_spread(0), lp_largest(lp_min3(low, high)));
-    const lp_floats exit = lp_min(lp_spread(walk->reaches[ray]), lp_least(lp_max3(low, high)));
+    const lp_floats exit = lp_min(lp_spread(walk->rays->reaches[ray]), lp_least(lp_max3(low, high)));
     return lp_at_most(*entry, exit * LP_BOX_ALLOWANCE);
 }
 
@@ -61,8 +60,8 @@ LP_INLINE int add_visits(visit_list *list, int count, unsigned lanes, lp_ints no
 LP_INLINE void note_crossing(stray_walk *walk, int ray, float distance, int32_t shape) {
     uint32_t bits[2];
     memcpy(&bits[0], &distance, sizeof bits[0]);
-    memcpy(&bits[1], &walk->reaches[ray], sizeof bits[1]);
-    if (walk->search->shapes) {
+    memcpy(&bits[1], &walk->rays->reaches[ray], sizeof bits[1]);
+    if (!walk->search->is_shadow) {
         const uint64_t found = (uint64_t)(bits[0] - 1) << 32 | (uint32_t)shape;
         const uint64_t known = (uint64_t)(bits[1] - 1) << 32 | (uint32_t)walk->shapes[ray];
         const uint64_t nearer = found < known ? found : known;
@@ -71,7 +70,7 @@ LP_INLINE void note_crossing(stray_walk *walk, int ray, float distance, int32_t 
     } else {
         bits[1] = bits[0] - 1 < bits[1] ? MINUS_INFINITY_BITS : bits[1];
     }
-    memcpy(&walk->reaches[ray], &bits[1], sizeof bits[1]);
+    memcpy(&walk->rays->reaches[ray], &bits[1], sizeof bits[1]);
 }
 
 /* Here the nodes are places of shapes, and the tickets bare numbers of rays. */
@@ -81,8 +80,8 @@ static void visit_shapes(stray_walk *walk, const visit_list *visits, int count) 
         const int ray = visits->tickets[i];
         const lp_place place = lp_find_place(search->tree, visits->nodes[i]);
         const int32_t shape = place.leaf->shapes[place.lane].number;
-        const lp_vec3_lanes origin = spread_row(walk->origins, ray);
-        const lp_vec3_lanes direction = spread_row(walk->directions, ray);
+        const lp_vec3_lanes origin = spread_row(walk->rays->origins, ray);
+        const lp_vec3_lanes direction = spread_row(walk->rays->directions, ray);
         const float distance = lp_is_curved(search, shape)
                                    ? lp_cross_curved(search, shape, lp_get_lane(&origin, 0), lp_get_lane(&direction, 0))
                                    : lp_plane_distance(place, origin, direction)[0];
@@ -103,7 +102,8 @@ static void visit_leaves(stray_walk *walk, const visit_list *visits) {
             const int ray = visits->tickets[i] & RAY_BITS;
             const int32_t number = ~visits->nodes[i];
             const lp_vec3_lanes *corners = leaves[number].corners;
-            unsigned lanes = lp_pierce(corners, spread_row(walk->origins, ray), spread_row(walk->directions, ray));
+            unsigned lanes =
+                lp_pierce(corners, spread_row(walk->rays->origins, ray), spread_row(walk->rays->directions, ray));
             if (has_curved) {
                 lp_floats entry;
                 lanes |= enter_boxes(walk, ray, &(lp_box_lanes){corners[0], corners[1]}, &entry) &
@@ -143,7 +143,7 @@ static void drop_unreachable(const stray_walk *walk, visit_list *visits) {
     for (int i = 0, end = visits->count; i < end; i++) {
         const int32_t ticket = visits->tickets[i];
         int32_t reach;
-        memcpy(&reach, &walk->reaches[ticket & RAY_BITS], sizeof reach);
+        memcpy(&reach, &walk->rays->reaches[ticket & RAY_BITS], sizeof reach);
         visits->nodes[count] = visits->nodes[i];
         visits->tickets[count] = ticket;
         count += (ticket & DISTANCE_BITS) <= reach + ALLOWANCE_STEPS;
@@ -165,9 +165,11 @@ static void visit_branches(stray_walk *walk, const visit_list *visits) {
             const lp_branch *branch = &branches[visits->nodes[i]];
             lp_floats entry;
             const unsigned lanes = enter_boxes(walk, ray, &branch->boxes, &entry);
-            const lp_mask is_branch = lp_mask_of(lanes) & (branch->children >= 0);
-            const lp_mask is_nearest = entry == lp_least_lane(lp_select(is_branch, entry, lp_spread(INFINITY)));
-            const lp_ints tickets = ((lp_ints)entry & DISTANCE_BITS) | (is_nearest & NEAREST_BIT) | ray;
+            const unsigned to_branches = lanes & ~lp_mask_bits(branch->children);
+            const lp_floats nearest = lp_spread_least(
+                (lp_floats)lp_select_by_bits(to_branches, (lp_ints)entry, (lp_ints)lp_spread(INFINITY)));
+            const lp_ints ticket = ((lp_ints)entry & DISTANCE_BITS) | ray;
+            const lp_ints tickets = lp_select_by_bits(lp_at_most(entry, nearest), ticket | NEAREST_BIT, ticket);
             count = add_visits(&found, count, lanes, branch->children, tickets);
         }
         found.count = count;
@@ -181,36 +183,28 @@ static void visit_branches(stray_walk *walk, const visit_list *visits) {
     }
 }
 
-LP_INLINE void store_rows(float rows[3][ROW_SIZE], int first, lp_vec3_lanes values) {
-    memcpy(&rows[0][first], &values.x, sizeof values.x);
-    memcpy(&rows[1][first], &values.y, sizeof values.y);
-    memcpy(&rows[2][first], &values.z, sizeof values.z);
-}
-
 void lp_search_strays(lp_search *search) {
+    lp_bundle *rays = &search->strays;
     stray_walk walk;
     visit_list roots;
     walk.search = search;
-    walk.fetches_early = !search->is_coherent && search->tree->leaf_count * sizeof(lp_leaf) > CACHED_BYTES;
-    roots.count = 0;
-    for (int i = 0; i < search->stray_count; i++) {
-        const lp_ray_lanes *rays = &search->rays[search->strays[i]];
-        const int first = i * LP_LANE_COUNT;
-        const lp_vec3_lanes direction = rays->direction;
-        store_rows(walk.origins, first, rays->origin);
-        store_rows(walk.directions, first, direction);
-        store_rows(walk.paces, first,
-                   (lp_vec3_lanes){lp_pace_of(direction.x), lp_pace_of(direction.y), lp_pace_of(direction.z)});
-        lp_store_ints(&walk.reaches[first], (lp_ints)lp_min(rays->reach, lp_spread(FLT_MAX)));
-        lp_store_ints(&walk.shapes[first], search->shapes ? search->shapes[search->strays[i]] : lp_spread_int(0));
-        roots.count =
-            add_visits(&roots, roots.count, lp_mask_bits(rays->reach > 0), lp_spread_int(0), first + lp_lane_numbers());
+    walk.rays = rays;
+    walk.fetches_early = search->coherence == LP_SCATTERED && search->tree->leaf_count * sizeof(lp_leaf) > CACHED_BYTES;
+    roots.count = rays->count;
+    for (int first = 0; first < rays->count; first += LP_LANE_COUNT) {
+        for (int axis = 0; axis < 3; axis++) { /* finite, so that no product with it is NaN */
+            const lp_floats pace = lp_clamp(1 / lp_load_floats(&rays->directions[axis][first]), -0x1p100F, 0x1p100F);
+            lp_store_ints(&walk.paces[axis][first], (lp_ints)pace);
+        }
+        lp_store_ints(&rays->reaches[first],
+                      (lp_ints)lp_min(lp_load_floats(&rays->reaches[first]), lp_spread(FLT_MAX)));
+        lp_store_ints(&walk.shapes[first], lp_spread_int(-1));
+        lp_store_ints(&roots.nodes[first], lp_spread_int(0));
+        lp_store_ints(&roots.tickets[first], first + lp_lane_numbers());
     }
     visit_branches(&walk, &roots);
-    for (int i = 0; i < search->stray_count; i++) {
-        search->rays[search->strays[i]].reach = (lp_floats)lp_load_ints(&walk.reaches[i * LP_LANE_COUNT]);
-        if (search->shapes) {
-            search->shapes[search->strays[i]] = lp_load_ints(&walk.shapes[i * LP_LANE_COUNT]);
-        }
+    for (int i = 0; i < rays->count; i++) {
+        search->reaches[rays->numbers[i]] = rays->reaches[i];
+        search->shapes[rays->numbers[i]] = walk.shapes[i];
     }
 }

@@ -107,11 +107,13 @@ void lp_describe_hits(const lp_geometry *geometry, const lp_hit_lanes *hits, lp_
     }
     if (!geometry->normals) {
         surface->normal = plane.normal;
+        surface->is_flattened = lp_spread_int(0);
         return;
     }
     /* Near an outline the smooth normal can turn away from the viewer; there, as where it is zero, the flat one holds.
      */
     const lp_vec3_lanes smooth =
         lp_normalize(lp_scale(surface->normal, lp_sign(lp_dot(surface->normal, plane.normal))));
+    surface->is_flattened = lp_dot(smooth, hits->ray.direction) >= 0;
     surface->normal = lp_select3(lp_dot(smooth, hits->ray.direction) < 0, smooth, plane.normal);
 }

@@ -10,6 +10,7 @@ typedef struct lp_surface_lanes {
     lp_vec3_lanes position; /* just off the surface, on the ray's side, where new rays can start */
     lp_vec3_lanes through;  /* from there to as far off the other side */
     lp_vec3_lanes normal;   /* for shading, on the ray's side */
+    lp_mask is_flattened;   /* that is the flat one only because the smooth one faces away from this ray */
     lp_vec2_lanes uv;
     lp_rgb_lanes color; /* from the vertices */
 } lp_surface_lanes;

@@ -7,41 +7,49 @@ bool lp_create_tracer(lp_arena *arena, const lp_geometry *geometry, int threads,
     return lp_build_wide_tree(arena, geometry, threads, &tracer->tree, error);
 }
 
-static void run_search(const lp_tracer *tracer, lp_ray_lanes rays[], lp_ints shapes[], int packet_count,
-                       lp_coherence coherence) {
-    lp_search search;
-    search.tree = &tracer->tree;
-    search.rays = rays;
-    search.is_coherent = coherence == LP_COHERENT;
-    search.shapes = shapes;
-    search.stray_count = 0;
-    search.last_blocker = -1;
-    lp_search_shafts(&search, packet_count);
-    if (search.stray_count > 0) {
-        lp_search_strays(&search);
+static void run_search(lp_search *search, const lp_ray_lanes rays[], int packet_count, lp_coherence coherence) {
+    search->coherence = coherence;
+    search->strays.count = 0;
+    if (packet_count > 0) {
+        lp_search_shafts(search, rays, packet_count);
+    }
+    if (search->strays.count > 0) {
+        lp_search_strays(search);
     }
 }
 
 void lp_find_hits(const lp_tracer *tracer, lp_hit_lanes hits[], int packet_count, lp_coherence coherence) {
     lp_ray_lanes rays[LP_MOST_RAYS / LP_LANE_COUNT];
-    lp_ints shapes[LP_MOST_RAYS / LP_LANE_COUNT];
+    lp_search search;
+    search.tree = &tracer->tree;
+    search.is_shadow = false;
     for (int i = 0; i < packet_count; i++) {
         rays[i] = hits[i].ray;
-        shapes[i] = lp_spread_int(-1);
+        lp_store_ints(&search.reaches[i * LP_LANE_COUNT], (lp_ints)rays[i].reach);
+        lp_store_ints(&search.shapes[i * LP_LANE_COUNT], lp_spread_int(-1));
     }
-    run_search(tracer, rays, shapes, packet_count, coherence);
+    run_search(&search, rays, packet_count, coherence);
     const int32_t triangle_count = (int32_t)tracer->geometry->triangle_count;
     for (int i = 0; i < packet_count; i++) {
-        const lp_mask is_hit = shapes[i] >= 0;
-        const lp_mask is_curved = shapes[i] >= triangle_count;
-        hits[i].ray.reach = lp_select(is_hit, rays[i].reach, hits[i].ray.reach);
-        hits[i].kind = (is_curved & LP_CURVED) | ~is_hit;
-        hits[i].primitive = shapes[i] - (is_curved & triangle_count);
+        const lp_ints shapes = lp_load_ints(&search.shapes[i * LP_LANE_COUNT]);
+        const lp_mask is_curved = shapes >= triangle_count;
+        hits[i].ray.reach = lp_select(shapes >= 0, lp_load_floats(&search.reaches[i * LP_LANE_COUNT]), rays[i].reach);
+        hits[i].kind = (is_curved & LP_CURVED) | (shapes < 0);
+        hits[i].primitive = shapes - (is_curved & triangle_count);
     }
 }
 
 void lp_trace_shadows(const lp_tracer *tracer, lp_ray_lanes rays[], int packet_count, lp_coherence coherence) {
-    run_search(tracer, rays, NULL, packet_count, coherence);
+    lp_search search;
+    search.tree = &tracer->tree;
+    search.is_shadow = true;
+    for (int i = 0; i < packet_count; i++) {
+        lp_store_ints(&search.reaches[i * LP_LANE_COUNT], (lp_ints)rays[i].reach);
+    }
+    run_search(&search, rays, packet_count, coherence);
+    for (int i = 0; i < packet_count; i++) {
+        rays[i].reach = lp_load_floats(&search.reaches[i * LP_LANE_COUNT]);
+    }
 }
 
 typedef struct nearby_search {
@@ -65,7 +73,7 @@ static void visit_node(const nearby_search *search, int32_t node) {
         return;
     }
     const lp_leaf *leaf = &search->tree->leaves[~node];
-    const lp_box_lanes boxes = lp_boxes_in_leaf(leaf);
+    const lp_box_lanes boxes = lp_boxes_around(leaf->corners);
     const uint32_t triangle_count = (uint32_t)search->tree->geometry->triangle_count;
     LP_FOR_EACH_BIT(lane, overlap(&boxes, &search->around)) {
         const uint32_t shape = (uint32_t)leaf->shapes[lane].number;

@@ -4,7 +4,8 @@
 #include "trace/wide_tree.h"
 
 enum {
-    LP_MOST_RAYS = 512 /* in a batch; a power of two */
+    LP_MOST_RAYS = 512, /* in a batch; a power of two */
+    LP_FAN_SIZE = 16
 };
 
 typedef struct lp_ray_lanes {
@@ -29,10 +30,11 @@ typedef struct lp_hit_lanes {
     lp_ints kind;
 } lp_hit_lanes;
 
-/* Whether the rays of a packet mostly start close together. Only speed depends on it. */
+/* Which of a batch's rays mostly keep together. Only speed depends on it. */
 typedef enum lp_coherence {
     LP_SCATTERED,
-    LP_COHERENT
+    LP_COHERENT,
+    LP_FANS /* each run of LP_FAN_SIZE */
 } lp_coherence;
 
 typedef struct lp_tracer {

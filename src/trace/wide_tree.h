@@ -34,8 +34,7 @@ typedef struct lp_wide_tree {
 bool lp_build_wide_tree(lp_arena *arena, const lp_geometry *geometry, int threads, lp_wide_tree *tree, lp_error *error)
     LP_PER_LEVEL(lp_build_wide_tree);
 
-LP_INLINE lp_box_lanes lp_boxes_in_leaf(const lp_leaf *leaf) {
-    const lp_vec3_lanes *corners = leaf->corners;
+LP_INLINE lp_box_lanes lp_boxes_around(const lp_vec3_lanes corners[3]) {
     return (lp_box_lanes){lp_min3(corners[2], lp_min3(corners[0], corners[1])),
                           lp_max3(corners[2], lp_max3(corners[0], corners[1]))};
 }
