@@ -78,6 +78,7 @@ endforeach()
 add_part(lp_analysis analysis/*.c lp_engine)
 include(src/analysis/page/embed.cmake)
 add_subdirectory(saturn_port)
+add_subdirectory(console)
 add_part(lp_backend backend/*.c lp_engine saturn_port)
 use_cpu_level(lp_backend baseline)
 

@@ -14,6 +14,7 @@ from pathlib import Path
 from bench.cutoff import measure_cutoff
 from bench.diff_speed import measure_diff
 from bench.harness import ROOT, SCENES, Bench
+from bench.on_console import measure_console
 from bench.peers.curves import PEERS
 from bench.peers.equal_error import TARGETS, report, run_races
 from bench.peers.plot import plot
@@ -38,6 +39,7 @@ PARTS = {
     "measure": measure_sensors,
     "cutoff": measure_cutoff,
     "throughput": measure_throughput,
+    "console": measure_console,
     "wide": measure_wide,
     "diff": measure_diff,
 }

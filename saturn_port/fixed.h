@@ -37,13 +37,22 @@ static inline uint64_t sp_multiply_unsigned(uint32_t a, uint32_t b) {
     return (uint64_t)a * b;
 }
 
-/* The divider. Rounds towards zero; a quotient that does not fit, or a divisor of 0, gives the nearest limit. */
+/* The divider. Rounds towards zero; a quotient that does not fit, or a divisor of 0, gives the nearest limit.
+ * Each CPU has its own, which an interrupt handler must leave alone. SP_NO_DIVIDER is for other SuperH chips. */
 static inline int32_t sp_divide(sp_wide dividend, int32_t divisor) {
+#if defined(__sh__) && !defined(SP_NO_DIVIDER)
+    volatile struct { int32_t divisor, unused[3], high, low; } *const divider = (volatile void *)0xFFFFFF00;
+    divider->divisor = divisor;
+    divider->high = (int32_t)(dividend >> 32);
+    divider->low = (int32_t)dividend; /* starts it; reading waits for the quotient */
+    return divider->low;
+#else
     if (divisor == 0 || dividend == INT64_MIN) {
         return (dividend < 0) == (divisor < 0) ? INT32_MAX : INT32_MIN;
     }
     const sp_wide quotient = dividend / divisor;
     return quotient > INT32_MAX ? INT32_MAX : quotient < INT32_MIN ? INT32_MIN : (int32_t)quotient;
+#endif
 }
 
 /* value / 2^bits, to the nearest and with halves going up. It compiles to one shift, but shifts no negative number. */
