@@ -36,18 +36,18 @@ typedef struct worker {
 typedef struct saturn_state {
     /* The first fits the scene. Sensors are not known until they are traced, so the others are made for any that lie
      * outside it. Each sensor takes the first that holds it, whatever the order in which they come. */
-    _Atomic(const lp_saturn_model *) models[MODEL_COUNT];
+    _Atomic(lp_saturn_model *) models[MODEL_COUNT];
     worker *workers;
 } saturn_state;
 
-static const lp_saturn_model *make_model(lp_world *world, int number, lp_error *error) {
+static lp_saturn_model *make_model(lp_world *world, int number, lp_error *error) {
     lp_saturn_model *model = LP_NEW(&world->arena, lp_saturn_model, 1, error);
     return model && lp_make_saturn_model(world, ldexp(1, number * COARSENESS_BITS), model, error) ? model : NULL;
 }
 
 static bool create(lp_world *world, void **created, lp_error *error) {
     saturn_state *state = *created = LP_NEW(&world->arena, saturn_state, 1, error);
-    const lp_saturn_model *model = state ? make_model(world, 0, error) : NULL;
+    lp_saturn_model *model = state ? make_model(world, 0, error) : NULL;
     if (!model) {
         return false;
     }
@@ -61,9 +61,13 @@ static bool create(lp_world *world, void **created, lp_error *error) {
     return is_ready;
 }
 
+lp_saturn_model *lp_saturn_model_of(void *state) {
+    return ((saturn_state *)state)->models[0];
+}
+
 /* Without memory for another model, the sensor counts as an overflow of the first. */
 static const lp_saturn_model *model_for_sensor(saturn_state *state, lp_vec3 position) {
-    const lp_saturn_model *first = state->models[0];
+    lp_saturn_model *first = state->models[0];
     if (first->world->scene->saturn.units_per_metre > 0 || lp_saturn_holds(first, position)) {
         return first;
     }
@@ -72,7 +76,7 @@ static const lp_saturn_model *model_for_sensor(saturn_state *state, lp_vec3 posi
     if (!state->models[number]) {
 #pragma omp critical(lp_saturn_models)
         if (!state->models[number]) {
-            const lp_saturn_model *made = make_model(first->world, number, &(lp_error){0});
+            lp_saturn_model *made = make_model(first->world, number, &(lp_error){0});
             state->models[number] = made ? made : first;
         }
     }

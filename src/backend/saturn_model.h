@@ -62,6 +62,9 @@ static inline lp_vec3 lp_saturn_widen(sp_vector a) {
     return (lp_vec3){a.x, a.y, a.z};
 }
 
+/* saturn.c: the model that fits the scene, from the back end's state. */
+lp_saturn_model *lp_saturn_model_of(void *state);
+
 /* saturn_model.c */
 
 /* `coarseness` multiplies a chosen step, for sensors that lie far out. All memory is from the world's arena. */

@@ -197,6 +197,8 @@ typedef struct lp_scene {
     } render;
     struct {
         double units_per_metre; /* 0: choose it, and the origin, from the scene */
+        double max_edge;        /* for gouraud shading, no polygon's is longer; 0: nothing is cut */
+        int baked[3];           /* the gouraud steps of a corner without light */
     } saturn;
     size_t material_count, shape_count, light_count, file_count;
     lp_material *materials;

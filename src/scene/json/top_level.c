@@ -23,6 +23,8 @@ static const lp_field render_fields[] = {
 
 static const lp_field saturn_fields[] = {
     {"units_per_metre", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE}},
+    {"max_edge", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE}},
+    {"baked", LP_KIND_FACTORS_3, .range = {0, 31}},
     {0},
 };
 
@@ -91,6 +93,14 @@ static bool read_saturn(lp_scene *scene, const lp_object *root) {
     scene->saturn.units_per_metre = lp_get_number(&saturn, "units_per_metre");
     for (size_t i = 0; i < scene->light_count && scene->saturn.units_per_metre == 0; i++) {
         scene->saturn.units_per_metre = scene->lights[i].type == LP_JO_POINT;
+    }
+    scene->saturn.max_edge = lp_get_number(&saturn, "max_edge");
+    for (int i = 0; i < 3; i++) {
+        const double steps = lp_vec3_at(lp_get_vector(&saturn, "baked"), i);
+        if (steps < 0 || steps != floor(steps)) {
+            return LP_FAIL_AT(&saturn, "baked", "must be whole gouraud steps from 0 to 31, not %.15g", steps);
+        }
+        scene->saturn.baked[i] = (int)steps;
     }
     return true;
 }
