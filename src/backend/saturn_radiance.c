@@ -3,7 +3,7 @@
 #include "scene/compass.h"
 
 enum {
-    TABLE_SIDE = 257, /* odd, for a texel on the normal; they are from 0.3 to 0.9 degrees apart */
+    TABLE_SIDE = 193, /* odd, for a texel on the normal; they are from 0.4 to 1.2 degrees apart */
     TEXEL_COUNT = TABLE_SIDE * TABLE_SIDE,
     EDGE_PROBES = 377,
     THOROUGH_NORMALS = 64, /* each of the first so many is tried in THOROUGH_PROBES directions, and later ones in 4 */

@@ -210,13 +210,10 @@ LP_INLINE unsigned cross_shape(const lp_search *search, const lp_ray_lanes *rays
     *shape = at.leaf->shapes[at.lane].number;
     if (__builtin_expect(lp_is_curved(search, *shape), 0)) {
         const lp_ray_lanes copy = *rays; /* so that the rays can stay in registers */
-        lp_floats found = lp_spread(NAN);
-        LP_FOR_EACH_BIT(ray, traced_lanes(&copy)) {
-            found[ray] =
-                lp_cross_curved(search, *shape, lp_get_lane(&copy.origin, ray), lp_get_lane(&copy.direction, ray));
-        }
-        *distance = found;
-        return lp_at_most(found, rays->reach);
+        const lp_geometry *geometry = search->tree->geometry;
+        *distance = lp_curved_distances(&geometry->curved_shapes[(size_t)*shape - geometry->triangle_count],
+                                        &copy.origin, &copy.direction);
+        return lp_at_most(*distance, lp_min(rays->reach, lp_spread(FLT_MAX)));
     }
     const lp_vec3_lanes corners[3] = {lp_spread_corner(at, 0), lp_spread_corner(at, 1), lp_spread_corner(at, 2)};
     *distance = lp_plane_distance(at, rays->origin, rays->direction);
