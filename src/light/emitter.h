@@ -49,9 +49,21 @@ typedef struct lp_emitter_extent {
     float intensity; /* lux at a distance of 1 */
 } lp_emitter_extent;
 
+enum {
+    LP_PROBE_COUNT = 3
+};
+
+/* A control variate, for a light whose samples differ much in colour. */
+typedef struct lp_steadier {
+    /* The illuminance from a simpler light, less what the sample makes of that. Its mean is 0. */
+    lp_rgb_lanes (*correct)(const void *state, const lp_receiver_lanes *receiver, const lp_arrival_lanes *sample);
+    lp_float3 probes[LP_PROBE_COUNT]; /* spread over the light */
+} lp_steadier;
+
 typedef struct lp_emitter {
     const lp_light_model *model;
-    const void *state; /* the model's own */
+    const void *state;           /* the model's own */
+    const lp_steadier *steadier; /* or null */
     lp_emitter_extent extent;
     const lp_radiance_material *radiance; /* or null */
     size_t number;                        /* among the scene's lights; their count for an emissive shape */

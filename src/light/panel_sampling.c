@@ -137,3 +137,45 @@ lp_floats lp_panel_density(const lp_panel_view *view, const lp_floats point[2]) 
     lp_floats same_point[2];
     return walk_panel(view, false, point, same_point);
 }
+
+lp_rgb_lanes lp_simplify_panel(const lp_panel_view *view, const lp_floats point[2], lp_floats *term) {
+    enum {
+        SIDE = LP_PYRAMID_TOP_SIDE
+    };
+    const float sizes[2] = {view->size[0] / SIDE, view->size[1] / SIDE};
+    struct {
+        lp_floats squared, lean, least_lean;
+        lp_mask has_point;
+    } strips[2][SIDE];
+    for (int axis = 0; axis < 2; axis++) {
+        const lp_ints place = lp_to_index(point[axis] / sizes[axis] + SIDE / 2.F, SIDE);
+        for (int i = 0; i < SIDE; i++) {
+            const float low = ((float)i - SIDE / 2.F) * sizes[axis];
+            const lp_floats middle = low + sizes[axis] / 2 - view->position[axis];
+            const lp_floats lean = view->normal[axis] * middle - 0.5F * view->normal_z * view->height;
+            const lp_mask is_whole = (view->visible[axis].low <= low) &
+                                     (view->visible[axis].high >= ((float)i + 1 - SIDE / 2.F) * sizes[axis]);
+            strips[axis][i].squared = middle * middle + 0.5F * view->height * view->height;
+            strips[axis][i].lean = lean;
+            strips[axis][i].least_lean =
+                lp_select(is_whole, lean - lp_abs(view->normal[axis]) * sizes[axis] / 2, lp_spread(-INFINITY));
+            strips[axis][i].has_point = place == i;
+        }
+    }
+    /* A cell is left out unless all of it can be sampled, and it is far enough off for one term to suit it. */
+    const float nearest_squared = 4 * (sizes[0] * sizes[0] + sizes[1] * sizes[1]);
+    lp_rgb_lanes sum = {0};
+    *term = lp_spread(0);
+    for (int y = 0; y < SIDE; y++) {
+        for (int x = 0; x < SIDE; x++) {
+            const lp_floats squared = strips[0][x].squared + strips[1][y].squared;
+            const lp_mask is_used =
+                (strips[0][x].least_lean + strips[1][y].least_lean > 0) & (squared > nearest_squared);
+            const lp_floats cell =
+                lp_keep(is_used, (strips[0][x].lean + strips[1][y].lean) / squared * (view->height / squared));
+            sum = lp_add_scaled(sum, lp_spread3(view->pyramid->top_colors[y * SIDE + x]), cell);
+            *term = lp_select(strips[0][x].has_point & strips[1][y].has_point, cell, *term);
+        }
+    }
+    return lp_scale(sum, lp_spread(sizes[0] * sizes[1]));
+}

@@ -24,3 +24,8 @@ typedef struct lp_panel_view {
 lp_floats lp_sample_panel(const lp_panel_view *view, const lp_vec2_lanes *random, lp_floats point[2])
     LP_PER_LEVEL(lp_sample_panel);
 lp_floats lp_panel_density(const lp_panel_view *view, const lp_floats point[2]) LP_PER_LEVEL(lp_panel_density);
+
+/* A simpler light, whose illuminance is known: the same texture, with one geometry term for each top cell of the
+ * pyramid. Returns that illuminance, for a luminance of 1, and the term at the point, per unit area. */
+lp_rgb_lanes lp_simplify_panel(const lp_panel_view *view, const lp_floats point[2], lp_floats *term)
+    LP_PER_LEVEL(lp_simplify_panel);

@@ -2,6 +2,8 @@
 #include "image/texels.h"
 #include "light/panel_sampling.h"
 
+static const double COLORFUL_VARIANCE = 0.03; /* below which a control variate adds as much noise as it takes away */
+
 typedef struct rect_state {
     lp_float3 position;
     lp_float_frame frame; /* x right, y up, z the emitting side */
@@ -118,6 +120,30 @@ static lp_floats density(const void *state, const lp_receiver_lanes *receiver, c
     return per_steradian(per_area, &view, seen->distance);
 }
 
+static lp_rgb_lanes correct(const void *state, const lp_receiver_lanes *receiver, const lp_arrival_lanes *sampled) {
+    const rect_state *rect = state;
+    const lp_panel_view view = view_from(rect, receiver->position, receiver->normal);
+    lp_floats point[2];
+    meet_plane(rect, &view, sampled->direction, point);
+    lp_floats term;
+    const lp_rgb_lanes whole = lp_multiply(lp_simplify_panel(&view, point, &term), lp_spread3(rect->luminance));
+    const lp_floats weight = lp_keep(sampled->density > 0, per_steradian(term, &view, sampled->distance));
+    return lp_keep3(view.height > 0, lp_add_scaled(whole, sampled->amount, -weight));
+}
+
+static bool add_steadier(lp_light_workshop *workshop, const rect_state *rect, lp_emitter *emitter) {
+    static const double PLACES[LP_PROBE_COUNT][2] = {{-0.3, -0.1}, {0.1, 0.3}, {0.3, -0.3}};
+    lp_steadier *steadier = LP_NEW(workshop->arena, lp_steadier, 1, workshop->error);
+    for (int i = 0; steadier && i < LP_PROBE_COUNT; i++) {
+        const lp_vec3 across =
+            lp_vec3_add_scaled(lp_widen(rect->position), lp_widen(rect->frame.x), PLACES[i][0] * rect->size[0]);
+        steadier->probes[i] =
+            lp_narrow(lp_vec3_add_scaled(across, lp_widen(rect->frame.y), PLACES[i][1] * rect->size[1]));
+        steadier->correct = correct;
+    }
+    return (emitter->steadier = steadier) != NULL;
+}
+
 static bool find_outline(const void *state, lp_float3 point, lp_outline *outline) {
     const rect_state *rect = state;
     const lp_panel_view view = view_from(rect, lp_spread3(point), lp_spread3(rect->frame.z));
@@ -156,5 +182,7 @@ bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emit
                                           .axis = state.frame.z,
                                           .fade = LP_PI_F / 2,
                                           .intensity = (float)(lp_strength(mean) * state.size[0] * state.size[1])};
-    return (state.pyramid || !rect->texture) && lp_keep_state(workshop, &state, sizeof state, emitter);
+    const bool is_colorful = state.pyramid && !workshop->is_plain && state.pyramid->color_variance > COLORFUL_VARIANCE;
+    return (state.pyramid || !rect->texture) && (!is_colorful || add_steadier(workshop, &state, emitter)) &&
+           lp_keep_state(workshop, &state, sizeof state, emitter);
 }

@@ -37,22 +37,33 @@ static lp_rgb average_cell(const lp_image *image, int side, int column, int row)
     return mean;
 }
 
-/* Returns the image's mean. */
-static lp_rgb fill_finest_level(const lp_image *image, int level, float cells[]) {
+static double mean_square(lp_rgb color) {
+    return lp_strength(lp_rgb_multiply(color, color));
+}
+
+/* Also finds the pyramid's colours. */
+static void fill_finest_level(lp_texture_pyramid *pyramid, int level, float cells[]) {
     const int side = LP_PYRAMID_TOP_SIDE << level;
-    lp_rgb sum = {0};
+    lp_rgb tops[LP_COUNT_OF(pyramid->top_colors)] = {0};
+    double squares = 0;
     for (int row = 0; row < side; row++) {
         for (int column = 0; column < side; column++) {
-            const lp_rgb mean = average_cell(image, side, column, row);
-            cells[cell_index(level, column, row)] = (float)lp_strength(mean);
-            sum = lp_rgb_add(sum, mean);
+            const lp_rgb mean = average_cell(pyramid->image, side, column, row);
+            const size_t cell = cell_index(level, column, row);
+            cells[cell] = (float)lp_strength(mean);
+            tops[cell >> 2 * level] = lp_rgb_add(tops[cell >> 2 * level], mean);
+            squares += cells[cell] > 0 ? mean_square(mean) / lp_strength(mean) : 0;
         }
     }
-    const lp_rgb mean = lp_rgb_scale(sum, 1.0 / side / side);
-    for (size_t i = 0; i < cell_count(level); i++) {
-        cells[i] = cells[i] > 0 ? (float)(cells[i] / lp_strength(mean)) : 0;
+    for (size_t i = 0; i < LP_COUNT_OF(tops); i++) {
+        pyramid->top_colors[i] = lp_narrow_rgb(lp_rgb_scale(tops[i], ldexp(1, -2 * level)));
+        pyramid->mean = lp_rgb_add(pyramid->mean, lp_rgb_scale(tops[i], 1.0 / side / side));
     }
-    return mean;
+    const double strength = lp_strength(pyramid->mean);
+    pyramid->color_variance = strength > 0 ? squares / side / side * strength / mean_square(pyramid->mean) - 1 : 0;
+    for (size_t i = 0; i < cell_count(level); i++) {
+        cells[i] = cells[i] > 0 ? (float)(cells[i] / strength) : 0;
+    }
 }
 
 /* Of a sample that is spread evenly within the cells of `level`; 1 if those cells are all flat. */
@@ -81,7 +92,8 @@ const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const 
     if (!pyramid || !cells) {
         return NULL;
     }
-    *pyramid = (lp_texture_pyramid){workshop->pyramids, image, fill_finest_level(image, finest, cells), 1, {0}};
+    *pyramid = (lp_texture_pyramid){workshop->pyramids, image, .level_count = 1};
+    fill_finest_level(pyramid, finest, cells);
     pyramid->levels[finest] = cells;
     for (int level = finest - 1; level >= 0; level--) {
         const float *finer = cells;

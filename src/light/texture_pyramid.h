@@ -14,7 +14,9 @@ typedef struct lp_texture_pyramid {
     struct lp_texture_pyramid *next;
     const lp_image *image;
     lp_rgb mean;
-    int level_count; /* ends where a finer one would not lower the noise */
+    lp_float3 top_colors[LP_PYRAMID_TOP_SIDE * LP_PYRAMID_TOP_SIDE]; /* the means of those cells */
+    double color_variance; /* relative, of a sample that follows the brightness perfectly */
+    int level_count;       /* ends where a finer one would not lower the noise */
     const float *levels[LP_PYRAMID_MOST_LEVELS];
 } lp_texture_pyramid;
 

@@ -4,6 +4,7 @@
  * the material. The second is left out where it cannot help: between a Lambertian surface and a light whose own
  * samples already have bounded weights. Lights are not in the geometry, so both end in a shadow ray. */
 #include "render/radiance.h"
+#include "render/steadying.h"
 
 enum {
     FIRST_EVERY_LIGHT_LIMIT = 32, /* a set that is larger is sampled through its tree */
@@ -127,6 +128,8 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     lp_batch *batch = pass->batch;
     const uint32_t dimension = pass->next_dimension++;
     batch->shadows.light_number = emitter->number;
+    const bool is_steadied = emitter->steadier && batch->depth == 0 && !batch->world->radiance.is_used;
+    lp_rgb_lanes corrections[LP_BATCH_PACKETS];
     lp_vec2_lanes random = {0};
     for (int packet = 0; packet < batch->packet_count; packet++) {
         const lp_vertex_lanes *vertex = &batch->vertices[packet];
@@ -136,7 +139,14 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
             sample_emitter(pass, emitter, vertex, &random, &sample);
             shade(pass, packet, vertex->is_active, lp_spread_int((int32_t)(emitter - pass->set->emitters)), &sample,
                   lp_spread(1));
+            if (is_steadied) {
+                corrections[packet] = lp_find_correction(batch, packet, emitter, &sample.arrival);
+            }
         }
+    }
+    resolve_shadows(batch);
+    if (is_steadied) {
+        lp_gather_corrections(batch, emitter, corrections);
     }
 }
 
@@ -228,7 +238,6 @@ void lp_gather_direct_light(lp_batch *batch) {
                 continue;
             }
             sample_one_light(&pass, &set->emitters[i]);
-            resolve_shadows(batch);
         }
         batch->shadows.light_number = set->count == 1 ? set->emitters[0].number : LP_MANY_LIGHTS;
         for (int i = 0; i < pass.tree_samples; i++) {

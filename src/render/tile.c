@@ -91,11 +91,10 @@ int lp_sample_tile(const lp_crew *crew, lp_batch *batch, lp_tile *tile) {
     return next.pixel;
 }
 
-/* A team has one pixel from each two-by-two of the block. Each sample makes other teams, so that shared noise is a
- * grain rather than a mosaic. */
+/* A team has one pixel from each two-by-two of the block, so that shared noise is a grain rather than a mosaic. It
+ * stays together, so that each member gets whole stratified runs of the others' samples. */
 static void pick_teams(lp_tile_pixel block[], int sample, int first_slot, roster *list, lp_tile_pixel *owners[]) {
-    const uint32_t shuffle =
-        lp_derive_key((uint32_t)(block->row << 16 | block->column) + (lp_bits){0}, (uint32_t)sample + (lp_bits){0})[0];
+    const uint32_t shuffle = lp_hash((uint32_t)(block->row << 16 | block->column) + 1 + (lp_bits){0})[0];
     for (unsigned i = 0; i < BLOCK_SIZE; i++) {
         const unsigned member = i % LP_TEAM_SIZE;
         const int slot = first_slot + (int)i;
