@@ -62,7 +62,8 @@ static void list_pixels(const film *work, const lp_layer *layer, int number, lp_
                                .scrambling = layer->part == LP_BOUNCED_LIGHT};
         const lp_tile_pixel leader = {.column = pixel.column & corner, .row = pixel.row & corner};
         if (is_in_picture(work, &leader)) {
-            pixel.first_sample = samples_by(work, layer, index_of(work, &leader), work->before);
+            pixel.first_sample =
+                work->after == work->pilot ? 0 : samples_by(work, layer, index_of(work, &leader), work->before);
             pixel.end_sample = samples_by(work, layer, index_of(work, &leader), work->after);
             tile->pixels[count] = pixel;
             count += pixel.end_sample > pixel.first_sample;
@@ -82,8 +83,8 @@ static void develop(const film *work, lp_layer *layer, const lp_tile_pixel *pixe
     rgb[0] = (float)mean.x;
     rgb[1] = (float)mean.y;
     rgb[2] = (float)mean.z;
-    if (work->after == work->pilot && work->pilot > 1) { /* the pass before took one sample */
-        const double squares = (pixel->squares + lp_vec3_dot(before, before)) * share;
+    if (work->after == work->pilot) {
+        const double squares = pixel->squares * share;
         layer->deviations[index] = (float)sqrt(lp_greater(squares - lp_vec3_dot(mean, mean), 0) / 3);
     }
 }
@@ -102,18 +103,22 @@ static void expose_tile(void *context, lp_batch *batch, size_t number) {
             develop(work, layer, &tile.pixels[i]);
         }
     }
-    if (work->after <= work->pilot) {
+    if (work->after == work->pilot) {
         layer->efforts[lp_square_color(tile.pixels[0].column, tile.pixels[0].row)] += batch->effort;
     }
     work->tasks_done += done == tile.pixel_count;
 }
 
-/* The first pass is short, for an early picture. The others end on powers of two, where samples are evenest. */
+/* Passes end on powers of two, where samples are evenest. Long work starts with one sample, for an early picture; a
+ * pilot takes that again, so that it changes nothing. */
 static int end_of_pass(const film *work) {
-    const int done = work->before;
+    const lp_settings *settings = &work->crew.world->settings;
     const int second = work->pilot ? work->pilot : SECOND_EVEN_PASS;
-    const double wanted = done == 0 ? 1 : done < second ? second : fmax(FIRST_LONG_PASS, 2.0 * done);
-    return (int)fmin(wanted, work->crew.world->settings.samples);
+    const bool has_preview = !work->pilot || settings->samples > FIRST_LONG_PASS || isfinite(settings->time_limit);
+    const double wanted = work->before == 0 && has_preview ? 1
+                          : work->before < second          ? second
+                                                           : fmax(FIRST_LONG_PASS, 2.0 * work->before);
+    return (int)fmin(wanted, settings->samples);
 }
 
 static bool load_film(lp_arena *arena, const lp_world *world, lp_image *image, film *work, lp_error *error) {

@@ -35,6 +35,13 @@ void lp_search_strays(lp_search *search) LP_PER_LEVEL(lp_search_strays);
 /* Makes up for the rounding of both distances in a box's test (Ize 2013). */
 #define LP_BOX_ALLOWANCE (1 + 8 * LP_ROUNDING)
 
+LP_INLINE void lp_fetch_early(const void *start, size_t size) {
+#pragma GCC unroll 9
+    for (size_t done = 0; done < size; done += 64) {
+        __builtin_prefetch((const char *)start + done);
+    }
+}
+
 /* The lanes in which a ray's line goes through a triangle. Either may be one that is spread over all. */
 LP_INLINE unsigned lp_pierce(const lp_vec3_lanes corners[3], lp_vec3_lanes origin, lp_vec3_lanes direction) {
     const lp_vec3_lanes sides = lp_pass_edges(corners, origin, direction);

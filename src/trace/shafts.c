@@ -8,9 +8,9 @@ enum {
     MOST_CANDIDATES = 1024,
     MOST_LEAVES = 512,
     MOST_SPLITS = 12,
-    FEWEST_RAYS = 4,        /* in a bundle; any fewer are quicker alone */
+    FEWEST_RAYS = 8,        /* in a bundle; any fewer are quicker alone */
     NODES_FOR_A_SHAFT = 48, /* past which it gives up */
-    NODES_FOR_A_RAY = 2,    /* more, if it is narrow */
+    NODES_FOR_A_RAY = 4,    /* more, if it is narrow */
     SHAPES_FOR_A_WIDE_SHAFT = 64,
     SHAPES_WORTH_TURNING = 10,
     SHAPES_WORTH_SPLITTING = 16,
@@ -132,6 +132,9 @@ static bool collect_leaves(const lp_wide_tree *tree, const lp_shaft *shaft, int 
         if (branch_count + leaf_count > most) {
             return false;
         }
+    }
+    for (int i = 0; i < leaf_count; i++) {
+        lp_fetch_early(&tree->leaves[leaves->numbers[i]], sizeof tree->leaves->corners);
     }
     int count = 0;
     int shape_count = 0;

@@ -33,13 +33,6 @@ LP_INLINE lp_vec3_lanes spread_row(const float rows[3][LP_ROW_SIZE], int ray) {
     return lp_spread3((lp_float3){rows[0][ray], rows[1][ray], rows[2][ray]});
 }
 
-LP_INLINE void fetch_early(const void *start, size_t size) {
-#pragma GCC unroll 9
-    for (size_t done = 0; done < size; done += 64) {
-        __builtin_prefetch((const char *)start + done);
-    }
-}
-
 LP_INLINE unsigned enter_boxes(const stray_walk *walk, int ray, const lp_box_lanes *boxes, lp_floats *entry) {
     const lp_vec3_lanes origin = spread_row(walk->rays->origins, ray);
     const lp_vec3_lanes pace = spread_row(walk->paces, ray);
@@ -97,7 +90,7 @@ static void visit_leaves(stray_walk *walk, const visit_list *visits) {
         int count = 0;
         for (; i < visits->count && count <= LIST_SIZE - LP_LANE_COUNT; i++) {
             if (walk->fetches_early && i + FETCH_LEAD < visits->count) {
-                fetch_early(&leaves[~visits->nodes[i + FETCH_LEAD]], sizeof leaves->corners);
+                lp_fetch_early(&leaves[~visits->nodes[i + FETCH_LEAD]], sizeof leaves->corners);
             }
             const int ray = visits->tickets[i] & RAY_BITS;
             const int32_t number = ~visits->nodes[i];
@@ -159,7 +152,7 @@ static void visit_branches(stray_walk *walk, const visit_list *visits) {
         int count = 0;
         for (; i < visits->count && count <= LIST_SIZE - LP_LANE_COUNT; i++) {
             if (walk->fetches_early && i + FETCH_LEAD < visits->count) {
-                fetch_early(&branches[visits->nodes[i + FETCH_LEAD]], sizeof *branches);
+                lp_fetch_early(&branches[visits->nodes[i + FETCH_LEAD]], sizeof *branches);
             }
             const int ray = visits->tickets[i] & RAY_BITS;
             const lp_branch *branch = &branches[visits->nodes[i]];
