@@ -17,7 +17,7 @@ from bench.peers.scene import Panel, read_mesh, read_scene
 TARGET = 10
 ERROR = 0.001  # the precision that `measure` aims for by default
 GRID = 32  # sensors a side
-CONVERGED_SAMPLES = 2**18  # in each half
+BY_RAYS = ["--estimator", "plain", "--samples", 2**18, "--precision", 1e-6]  # for each half of the converged readings
 MOST_CUTS = 8  # along each side of a light polygon, by rtrace itself
 # At equal error, jitter (-dj) and guessed shadows (-dt) both take longer than testing the middle of every piece.
 RTRACE = "rtrace -h -I -ab 0 -dr 0 -dj 0 -dt 0 -dc 1"
@@ -63,13 +63,11 @@ class Trial:
         for seed, path in halves.items():
             if not path.exists():
                 note(f"Measuring {path.name}, once")
-                path.write_text(self.ours(CONVERGED_SAMPLES, seed)(self.sensors).output)
+                path.write_text(self.ours(*BY_RAYS, "--seed", seed)(self.sensors).output)
         self.converged = Converged(*(read_lux(path.read_text()) for path in halves.values()))
 
-    def ours(self, samples: int | None, seed: int = 0) -> Sensors:
-        """With that many samples for each sensor, or else at the default settings."""
-        effort = ["--samples", samples, "--precision", 1e-6] if samples else []
-        options = [*effort, "--seed", seed, "--threads", self.bench.options.threads, *self.bench.level]
+    def ours(self, *settings: object) -> Sensors:
+        options = [*settings, "--threads", self.bench.options.threads, *self.bench.level]
         return lambda sensors: self.bench.run(self.bench.program, "measure", self.scene, *options, source=sensors)
 
     def rtrace(self, pieces: int) -> Sensors:
@@ -93,13 +91,13 @@ class Trial:
         note(f"{self.scene.stem}, {label} {effort or ''}: {point.error:.3%} in {point.seconds:.3f} s")
         return point
 
-    def race(self, label: str, program: Callable[[int], Sensors], efforts: list[int]) -> float:
+    def race_rtrace(self) -> float:
         curve = []
-        for effort in efforts:
-            curve.append(self.time(label, effort, program(effort)))
+        for pieces in (2**power for power in range(2, 8)):
+            curve.append(self.time("rtrace", pieces, self.rtrace(pieces)))
             if curve[-1].error <= ERROR:
                 return seconds_to_reach(curve, ERROR)
-        sys.exit(f"{self.scene.stem}: {label} never came within {ERROR:.1%} of the converged readings")
+        sys.exit(f"{self.scene.stem}: rtrace never came within {ERROR:.1%} of the converged readings")
 
 
 def radiance(bench: Bench, command: str, source: Path | None = None) -> Run:
@@ -118,14 +116,15 @@ def measure_sensors(bench: Bench) -> str:
     studio = json.loads((bench.folder / "studio.json").read_text())
     (textured,) = studio["lights"]
     lights = {"plain": {key: value for key, value in textured.items() if key != "texture"}, "textured": textured}
-    rows = [["Panel", "Lightproof, s", "rtrace, s", "Ratio", "Lightproof at its defaults"]]
+    rows = [["Panel", "Lightproof, s", "Its error", "rtrace, s", "Ratio"]]
     for name, light in lights.items():
         scene = bench.folder / f"{name}.json"
         scene.write_text(json.dumps(studio | {"lights": [light]}))
         trial = Trial(bench, scene)
-        ours = trial.race("samples", trial.ours, [2**power for power in range(8, 20)])
-        theirs = trial.race("rtrace", trial.rtrace, [2**power for power in range(2, 8)])
-        default = trial.time("defaults", 0, trial.ours(None))
-        by_default = f"{default.error:.3%} in {figure(default.seconds)} s"
-        rows.append([name, figure(ours), figure(theirs), against(theirs / ours, TARGET), by_default])
+        ours = trial.time("defaults", 0, trial.ours())
+        if ours.error > ERROR:
+            sys.exit(f"{name}: the default settings are {ours.error:.3%} from the converged readings")
+        theirs = trial.race_rtrace()
+        ratio = against(theirs / ours.seconds, TARGET)
+        rows.append([name, figure(ours.seconds), f"{ours.error:.3%}", figure(theirs), ratio])
     return table(rows)

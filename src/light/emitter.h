@@ -20,13 +20,15 @@ typedef struct lp_arrival_lanes {
     lp_floats density;    /* 1/sr; from `sample`, for a light with a size */
 } lp_arrival_lanes;
 
-/* A light of even luminance as one point sees it. */
+/* A light as one point sees it. */
 typedef struct lp_outline {
     lp_rgb luminance;             /* cd/m2 */
     lp_vec3 axis;                 /* from the point, across the polygon */
     double near_depth, far_depth; /* of the light, along the axis */
     lp_convex polygon;            /* from the point, anticlockwise about the axis; empty if nothing is seen */
     double rim_radius;            /* above 0: the light is the disc inside the polygon, which is at a depth of 1 */
+    const lp_image *texture;      /* which multiplies the luminance; or null */
+    lp_vec3 texture_corners[3];   /* from the point: top left, top right, bottom right */
 } lp_outline;
 
 typedef struct lp_light_model {

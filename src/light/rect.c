@@ -158,12 +158,19 @@ static bool find_outline(const void *state, lp_float3 point, lp_outline *outline
         outline->polygon.corners[i] =
             lp_frame_apply(&frame, (lp_vec3){x - view.position[0][0], y - view.position[1][0], -view.height[0]});
     }
+    outline->texture = rect->pyramid ? rect->pyramid->image : NULL;
+    for (int i = 0; i < 3; i++) {
+        const double x = (i == 0 ? -0.5 : 0.5) * rect->size[0];
+        const double y = (i == 2 ? -0.5 : 0.5) * rect->size[1];
+        outline->texture_corners[i] =
+            lp_frame_apply(&frame, (lp_vec3){x - view.position[0][0], y - view.position[1][0], -view.height[0]});
+    }
     return true;
 }
 
 bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
     static const lp_light_model even = {sample, look, density, find_outline};
-    static const lp_light_model textured = {sample, look, density, NULL};
+    static const lp_light_model textured = {sample, look, density, find_outline};
     const lp_rect *rect = &light->rect;
     const double scale = workshop->geometry->units_per_metre;
     const lp_rgb luminance = lp_rgb_scale(light->tint, rect->luminance);

@@ -6,8 +6,9 @@
 
 enum {
     SENSORS_PER_BLOCK = 256,
+    BEAMS_PER_TASK = 32, /* few, as some sensors take far longer than others */
     /* Fewer are soon sampled, and by the code that makes pictures, so their readings vouch for it. */
-    FEWEST_SENSORS_FOR_BEAMS = 4096
+    FEWEST_SENSORS_FOR_EXACT_LIGHT = 64
 };
 
 /* A sensor in world space, clear of any surface that it lies on. */
@@ -19,6 +20,7 @@ typedef struct placed_sensor {
 typedef struct sensor_job {
     size_t number;
     placed_sensor sensor;
+    lp_reading direct; /* if that has been read exactly, only bounced light is sampled */
     lp_round round;
     lp_rgb means[LP_SCRAMBLE_COUNT];
 } sensor_job;
@@ -30,7 +32,9 @@ typedef struct meter {
     size_t count;
     lp_reading *readings;
     bool casts_beams;
-    sensor_job *jobs; /* those of this block that are not finished */
+    lp_exact_lighting exact;
+    size_t group_size; /* of sensors that are read exactly in one task */
+    sensor_job *jobs;  /* those of this block that are not finished */
 } meter;
 
 static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor) {
@@ -62,9 +66,13 @@ static bool has_only_points(const lp_lighting *lighting) {
     return !lighting->sets[LP_DISTANT_LIGHTS].has_size && !lighting->sets[LP_LOCAL_LIGHTS].has_size;
 }
 
+static bool may_read_direct_light_apart(const lp_world *world, size_t count) {
+    return count >= FEWEST_SENSORS_FOR_EXACT_LIGHT && world->settings.quantity == LP_ILLUMINANCE &&
+           world->settings.estimator == LP_TUNED;
+}
+
 static bool can_cast_beams(const lp_world *world, size_t count) {
-    return count >= FEWEST_SENSORS_FOR_BEAMS && world->settings.quantity == LP_ILLUMINANCE &&
-           world->settings.estimator == LP_TUNED && !world->has_bounced_light && !has_only_points(&world->lighting) &&
+    return may_read_direct_light_apart(world, count) && !has_only_points(&world->lighting) &&
            !world->radiance.has_clear_surfaces && !world->radiance.has_shaped_lights &&
            lp_has_exact_light(&world->lighting);
 }
@@ -72,8 +80,9 @@ static bool can_cast_beams(const lp_world *world, size_t count) {
 /* One path has the whole of the light from points, and beams have the rest. A sensor that they fail is left unread. */
 static void read_exactly(void *context, lp_batch *batch, size_t number) {
     const meter *work = context;
-    const size_t first = number * LP_BATCH_SIZE;
-    const int count = work->count - first < LP_BATCH_SIZE ? (int)(work->count - first) : LP_BATCH_SIZE;
+    const size_t first = number * work->group_size;
+    const int count = (int)(work->count - first < work->group_size ? work->count - first : work->group_size);
+    const size_t thread = (size_t)(batch - work->world->batches);
     lp_reading *readings = &work->readings[first];
     for (int slot = 0; slot < count; slot++) {
         const placed_sensor sensor = place_sensor(work->world, &work->sensors[first + (size_t)slot]);
@@ -81,16 +90,22 @@ static void read_exactly(void *context, lp_batch *batch, size_t number) {
         lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor.direction);
         lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor.through);
         lp_exact_light light = {0};
-        if (!work->casts_beams || lp_find_exact_light(&work->world->lighting, &work->world->tracer.tree,
-                                                      sensor.position, sensor.direction, &light)) {
-            readings[slot] = (lp_reading){.value = light.illuminance, .standard_error = light.error, .samples = 1};
+        if (!work->casts_beams ||
+            lp_find_exact_light(&work->exact, thread, sensor.position, sensor.direction, &light)) {
+            readings[slot] = (lp_reading){.value = light.illuminance,
+                                          .standard_error = light.rounding + light.error,
+                                          .precision = light.error,
+                                          .samples = 1};
         }
     }
     batch->is_exact = true;
+    batch->part = LP_DIRECT_LIGHT;
     follow(batch, count);
+    batch->part = LP_ALL_LIGHT;
     batch->is_exact = false;
     for (int slot = 0; slot < count; slot++) {
         readings[slot].value = lp_add_totals(readings[slot].value, batch, slot, slot + 1);
+        readings[slot].precision /= readings[slot].precision > 0 ? lp_brightest(readings[slot].value) : 1;
     }
 }
 
@@ -123,11 +138,13 @@ static void run_scramble(void *context, lp_batch *batch, size_t number) {
                                       zero + (uint32_t)(job->round.number * LP_SCRAMBLE_COUNT + scramble));
     const int samples = scramble < job->round.scrambles ? job->round.samples_each : 0;
     lp_rgb sum = {0};
+    batch->part = job->direct.samples > 0 ? LP_BOUNCED_LIGHT : LP_ALL_LIGHT;
     for (int first = 0; first < samples && !batch->is_endless && !lp_must_stop(&work->crew); first += LP_BATCH_SIZE) {
         const int count = samples - first < LP_BATCH_SIZE ? samples - first : LP_BATCH_SIZE;
         sum = lp_rgb_add(sum, sample_sensor(batch, &job->sensor, key, first, count));
     }
-    job->means[scramble] = lp_rgb_scale(sum, 1.0 / job->round.samples_each);
+    batch->part = LP_ALL_LIGHT;
+    job->means[scramble] = lp_rgb_add(job->direct.value, lp_rgb_scale(sum, 1.0 / job->round.samples_each));
 }
 
 static void read_in_rounds(meter *work) {
@@ -136,11 +153,13 @@ static void read_in_rounds(meter *work) {
         const double before = (double)next;
         size_t job_count = 0;
         for (; job_count < SENSORS_PER_BLOCK && next < work->count; next++) {
-            if (work->readings[next].samples > 0) {
+            const lp_reading direct = work->readings[next].samples > 0 ? work->readings[next] : (lp_reading){0};
+            if (direct.samples > 0 && !work->world->has_bounced_light) {
                 continue;
             }
             work->jobs[job_count++] = (sensor_job){.number = next,
                                                    .sensor = place_sensor(work->world, &work->sensors[next]),
+                                                   .direct = direct,
                                                    .round = lp_first_round(&budget)};
         }
         /* How many rounds are to come is unknown, so each is taken as half of what is left. */
@@ -150,7 +169,10 @@ static void read_in_rounds(meter *work) {
             size_t unfinished = 0;
             for (sensor_job *job = work->jobs; job < work->jobs + job_count; job++) {
                 work->readings[job->number] = lp_combine_estimates(&budget, job->round, job->means);
-                if (!job->round.is_last) {
+                if (job->round.is_last) {
+                    lp_reading *reading = &work->readings[job->number];
+                    reading->standard_error = hypot(reading->standard_error, job->direct.standard_error);
+                } else {
                     job->round = lp_next_round(&budget, job->round, &work->readings[job->number]);
                     work->jobs[unfinished++] = *job;
                 }
@@ -166,8 +188,9 @@ static void read_all(meter *work) {
     const bool is_noiseless = !world->has_bounced_light && !has_choices && has_only_points(&world->lighting);
     if (is_noiseless && world->settings.backend) {
         lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
-    } else if (is_noiseless || work->casts_beams) {
-        lp_run_tasks(&work->crew, (work->count + LP_BATCH_SIZE - 1) / LP_BATCH_SIZE, read_exactly, work, 0, 1);
+    } else if (is_noiseless || work->casts_beams ||
+               (may_read_direct_light_apart(world, work->count) && has_only_points(&world->lighting))) {
+        lp_run_tasks(&work->crew, (work->count + work->group_size - 1) / work->group_size, read_exactly, work, 0, 1);
     }
     read_in_rounds(work);
 }
@@ -183,7 +206,9 @@ bool lp_take_readings(const lp_world *world, const lp_control *control, const lp
                   .readings = readings,
                   .casts_beams = can_cast_beams(world, count),
                   .jobs = LP_NEW(&arena, sensor_job, SENSORS_PER_BLOCK, error)};
-    const bool is_ready = work.jobs != NULL;
+    work.group_size = work.casts_beams ? BEAMS_PER_TASK : LP_BATCH_SIZE;
+    const bool is_ready =
+        work.jobs && (!work.casts_beams || lp_prepare_exact_lighting(&arena, world, &work.exact, error));
     if (is_ready) {
         read_all(&work);
     }

@@ -1,22 +1,26 @@
+/* Most triangles are small and wholly in front of the apex. They are sorted out in lanes, and only the edges of their
+ * silhouette reach the sweep. The others are clipped to the beam one by one. All that is swept is in double precision.
+ */
 #include "trace/beam.h"
 
-#include "scene/polygon.h"
+#include "trace/search.h"
 
 enum {
-    MOST_VISITS = 2048 /* beyond which sampling is about as quick */
+    MOST_CLIPPED = 1 << 14
 };
 
-/* Of the beam's area. Triangles that share an edge leave a sliver of rounding error between them. */
-static const double SLIVER_SHARE = 1e-10;
+static const float LEAST_COSINE = 1e-3F; /* from the axis, of a corner that is flattened without clipping */
 
 typedef struct beam_cast {
-    const lp_geometry *geometry;
-    lp_beam *beam;
-    int side_count;
-    lp_vec3 sides[LP_MOST_CORNERS]; /* inward normals of the uncut beam */
-    double sliver_area;
-    int visits;
-    bool has_skipped; /* an obstacle, so the pieces are too large, and right only if none is left */
+    const lp_wide_tree *tree;
+    const lp_beam *beam;
+    lp_beam_space *space;
+    lp_vec3 sides[LP_MOST_CORNERS]; /* inward unit normals of the outline */
+    lp_vec3 fence[4];               /* those of a rectangle that keeps clear of it */
+    double fenced_area;
+    int clipped_count;
+    bool is_hidden, is_too_much; /* either ends the walk */
+    bool has_skipped;            /* an obstacle, so the gaps are too large, and right only if none is left */
 } beam_cast;
 
 void lp_clip_convex(const lp_convex *whole, lp_vec3 normal, double offset, lp_convex *part) {
@@ -36,70 +40,58 @@ void lp_clip_convex(const lp_convex *whole, lp_vec3 normal, double offset, lp_co
     }
 }
 
-static double area_across(const lp_beam *beam, const lp_convex *piece) {
-    return piece->count < 3 ? 0 : lp_vec3_dot(beam->axis, lp_polygon_normal(piece->corners, (size_t)piece->count));
-}
-
-static lp_vec3 side_normal(const lp_convex *polygon, int side) {
-    return lp_vec3_cross(polygon->corners[side], polygon->corners[(side + 1) % polygon->count]);
-}
-
-/* Splits off what lies outside each side of the obstacle in turn; what is then left is hidden. Returns how many parts
- * are seen, or -1 if nothing is hidden. */
-static int split_piece(const beam_cast *cast, const lp_convex *piece, const lp_vec3 sides[], int side_count,
-                       lp_convex seen[]) {
-    lp_convex insides[4];
-    for (int i = 0; i < side_count; i++) {
-        lp_clip_convex(i ? &insides[i - 1] : piece, sides[i], 0, &insides[i]);
-        if (insides[i].count < 3 ||
-            (i + 1 == side_count && area_across(cast->beam, &insides[i]) <= cast->sliver_area)) {
-            return -1;
+/* Whether all of the outline is beyond one edge. Most large triangles are dismissed so, which is quicker than clipping.
+ */
+static bool passes_by(const lp_convex *outline, const lp_vec3 corners[3], double turn) {
+    for (int edge = 0; edge < 3; edge++) {
+        const lp_vec3 inward = lp_vec3_cross(corners[edge], corners[(edge + 1) % 3]);
+        bool is_beyond = true;
+        for (int i = 0; i < outline->count; i++) {
+            is_beyond &= turn * lp_vec3_dot(inward, outline->corners[i]) <= 0;
+        }
+        if (is_beyond) {
+            return true;
         }
     }
-    int count = 0;
-    for (int i = 0; i < side_count; i++) {
-        lp_clip_convex(i ? &insides[i - 1] : piece, lp_vec3_scale(sides[i], -1), 0, &seen[count]);
-        count += area_across(cast->beam, &seen[count]) > cast->sliver_area;
-    }
-    return count;
+    return false;
 }
 
-static void cut_out_triangle(beam_cast *cast, uint32_t triangle) {
-    lp_beam *beam = cast->beam;
-    lp_convex whole = {.count = 3};
-    lp_triangle_corners(cast->geometry, triangle, whole.corners);
+static void add_clipped_triangle(beam_cast *cast, lp_place place) {
+    const lp_beam *beam = cast->beam;
+    cast->is_too_much |= ++cast->clipped_count > MOST_CLIPPED;
+    lp_convex stages[2];
+    lp_convex *polygon = &stages[1];
+    stages[0].count = 3;
     for (int i = 0; i < 3; i++) {
-        whole.corners[i] = lp_vec3_subtract(whole.corners[i], beam->apex);
+        stages[0].corners[i] = lp_vec3_subtract(lp_widen(lp_get_lane(&place.leaf->corners[i], place.lane)), beam->apex);
     }
-    const double turn = lp_vec3_dot(lp_triangle_normal(whole.corners), whole.corners[0]);
-    lp_convex obstacle;
-    lp_clip_convex(&whole, lp_vec3_scale(beam->axis, -1), -beam->far_depth, &obstacle);
-    if (turn == 0 || obstacle.count < 3 || obstacle.count > 4) {
+    const double turn = lp_vec3_dot(lp_triangle_normal(stages[0].corners), stages[0].corners[0]);
+    if (passes_by(&beam->outline, stages[0].corners, turn)) {
         return;
     }
-    lp_vec3 sides[4];
-    bool is_surely_in_front = true;
-    for (int i = 0; i < obstacle.count; i++) {
-        sides[i] = lp_vec3_scale(side_normal(&obstacle, i), copysign(1, turn));
-        is_surely_in_front &= lp_vec3_dot(beam->axis, obstacle.corners[i]) <= beam->near_depth;
+    lp_clip_convex(&stages[0], lp_vec3_scale(beam->frame.z, -1), -beam->far_depth, polygon);
+    for (int i = 0; i < 4; i++) {
+        lp_clip_convex(&stages[(i + 1) % 2], cast->fence[i], 0, &stages[i % 2]);
     }
-    for (int i = beam->piece_count - 1; i >= 0; i--) {
-        lp_convex seen[4];
-        const int count = split_piece(cast, &beam->pieces[i], sides, obstacle.count, seen);
-        if (count < 0) {
-            continue;
-        }
-        if ((!is_surely_in_front && beam->near_depth < beam->far_depth) ||
-            beam->piece_count - 1 + count > LP_MOST_PIECES ||
-            beam->pieces[i].count + obstacle.count + 2 > LP_MOST_CORNERS) {
+    if (polygon->count < 3) {
+        return;
+    }
+    lp_flat_point corners[LP_MOST_CORNERS];
+    for (int i = 0; i < polygon->count; i++) {
+        const double depth = lp_vec3_dot(beam->frame.z, polygon->corners[i]);
+        if (depth <= 0 || (depth > beam->near_depth && beam->near_depth < beam->far_depth)) {
             cast->has_skipped = true;
-            continue;
+            return;
         }
-        beam->pieces[i] = beam->pieces[--beam->piece_count];
-        for (int part = 0; part < count; part++) {
-            beam->pieces[beam->piece_count++] = seen[part];
-        }
+        corners[turn > 0 ? i : polygon->count - 1 - i] = lp_flatten(beam, polygon->corners[i]);
     }
+    double area = 0;
+    for (int i = 0; i < polygon->count; i++) {
+        const lp_flat_point next = corners[(i + 1) % polygon->count];
+        area += (corners[i].x + next.x - 2 * corners[0].x) * (next.y - corners[i].y) / 2;
+        lp_add_side(&cast->space->sweep, corners[i], next);
+    }
+    cast->is_hidden |= area > (1 - 1e-6) * cast->fenced_area;
 }
 
 /* With an allowance for rounding. */
@@ -113,40 +105,123 @@ static unsigned may_touch(const beam_cast *cast, const lp_box_lanes *world_boxes
     const lp_beam *beam = cast->beam;
     const lp_vec3_lanes apex = lp_spread3(lp_narrow(beam->apex));
     const lp_box_lanes boxes = {lp_subtract(world_boxes->low, apex), lp_subtract(world_boxes->high, apex)};
-    lp_mask touches = (farthest_along(beam->axis, &boxes) > 0) &
-                      (-farthest_along(lp_vec3_scale(beam->axis, -1), &boxes) <= (float)beam->far_depth);
-    for (int i = 0; i < cast->side_count; i++) {
+    lp_mask touches = (farthest_along(beam->frame.z, &boxes) > 0) &
+                      (-farthest_along(lp_vec3_scale(beam->frame.z, -1), &boxes) <= (float)beam->far_depth);
+    for (int i = 0; i < beam->outline.count; i++) {
         touches &= farthest_along(cast->sides[i], &boxes) >= 0;
     }
     return lp_mask_bits(touches);
 }
 
-static void visit(beam_cast *cast, const lp_wide_tree *tree, int32_t node) {
-    const lp_box_lanes boxes = node < 0 ? lp_boxes_around(tree->leaves[~node].corners) : tree->branches[node].boxes;
-    LP_FOR_EACH_BIT(lane, may_touch(cast, &boxes)) {
-        if (cast->beam->piece_count == 0) {
+/* The least and the greatest of three corners along a unit vector, widened by `slack`. */
+LP_INLINE lp_vec2_lanes span_along(lp_vec3 direction, const lp_vec3_lanes corners[3], lp_floats slack) {
+    const lp_vec3_lanes along = lp_spread3(lp_narrow(direction));
+    const lp_vec3_lanes heights = {lp_dot(along, corners[0]), lp_dot(along, corners[1]), lp_dot(along, corners[2])};
+    return (lp_vec2_lanes){lp_least(heights) - slack, lp_largest(heights) + slack};
+}
+
+static void visit_leaf(beam_cast *cast, int32_t number) {
+    const lp_beam *beam = cast->beam;
+    const lp_leaf *leaf = &cast->tree->leaves[number];
+    const unsigned triangles = lp_at_most(leaf->corners[2].x, lp_spread(INFINITY));
+    const unsigned curved = lp_at_most(leaf->corners[0].x, lp_spread(INFINITY)) & ~triangles;
+    if (curved) {
+        const lp_box_lanes boxes = lp_boxes_around(leaf->corners);
+        cast->has_skipped |= (curved & may_touch(cast, &boxes)) != 0;
+    }
+    const lp_vec3_lanes apex = lp_spread3(lp_narrow(beam->apex));
+    const lp_vec3_lanes corners[3] = {lp_subtract(leaf->corners[0], apex), lp_subtract(leaf->corners[1], apex),
+                                      lp_subtract(leaf->corners[2], apex)};
+    const lp_floats size = lp_sum(lp_max3(lp_abs3(corners[0]), lp_max3(lp_abs3(corners[1]), lp_abs3(corners[2]))));
+    const lp_floats slack = 8 * LP_ROUNDING * size;
+    const lp_floats zero = {0};
+    const lp_vec2_lanes depths = span_along(beam->frame.z, corners, slack);
+    unsigned touching = triangles & lp_at_most(zero, depths.y) & lp_at_most(depths.x, zero + (float)beam->far_depth);
+    unsigned large = touching; /* enough that one alone might hide everything */
+    for (int i = 0; i < beam->outline.count; i++) {
+        const lp_vec2_lanes span = span_along(cast->sides[i], corners, slack);
+        touching &= lp_at_most(zero, span.y);
+        large &= lp_at_most(span.x, zero);
+    }
+    const lp_vec3_lanes first = lp_subtract(leaf->corners[1], leaf->corners[0]);
+    const lp_vec3_lanes second = lp_subtract(leaf->corners[2], leaf->corners[0]);
+    const lp_floats turn = lp_dot(lp_cross(first, second), corners[0]);
+    const unsigned plain = touching & ~large & lp_at_most(LEAST_COSINE * size, depths.x) &
+                           lp_at_most(depths.y, zero + (float)beam->near_depth) &
+                           lp_mask_bits(lp_abs(turn) > slack * lp_sum(lp_abs3(first)) * lp_sum(lp_abs3(second)));
+    if (plain && !lp_add_triangles(&cast->space->edges, cast->tree, number, plain, turn < 0)) {
+        cast->is_too_much = true;
+    }
+    LP_FOR_EACH_BIT(lane, touching & ~plain) {
+        add_clipped_triangle(cast, (lp_place){leaf, lane});
+    }
+}
+
+static void visit_branch(beam_cast *cast, const lp_branch *branch) {
+    LP_FOR_EACH_BIT(lane, may_touch(cast, &branch->boxes)) {
+        const int32_t child = branch->children[lane];
+        if (cast->is_hidden || cast->is_too_much) {
             return;
         }
-        const uint32_t shape = node < 0 ? (uint32_t)tree->leaves[~node].shapes[lane].number : 0;
-        if (++cast->visits > MOST_VISITS || (node < 0 && shape >= cast->geometry->triangle_count)) {
-            cast->has_skipped = true;
-        } else if (node < 0) {
-            cut_out_triangle(cast, shape);
+        if (child < 0) {
+            visit_leaf(cast, ~child);
         } else {
-            visit(cast, tree, tree->branches[node].children[lane]);
+            visit_branch(cast, &cast->tree->branches[child]);
         }
     }
 }
 
-bool lp_cast_beam(const lp_wide_tree *tree, lp_beam *beam) {
-    const lp_convex *outline = &beam->pieces[0];
-    beam_cast cast = {.geometry = tree->geometry,
-                      .beam = beam,
-                      .side_count = outline->count,
-                      .sliver_area = SLIVER_SHARE * area_across(beam, outline)};
-    for (int i = 0; i < outline->count; i++) {
-        cast.sides[i] = side_normal(outline, i);
+static void set_up_sides(beam_cast *cast) {
+    const lp_beam *beam = cast->beam;
+    const lp_vec3 *corners = beam->outline.corners;
+    for (int i = 0; i < beam->outline.count; i++) {
+        const lp_vec3 side = lp_vec3_cross(corners[i], corners[(i + 1) % beam->outline.count]);
+        const double length = lp_vec3_length(side);
+        /* Clipping may leave two corners so close that the side between them points anywhere. */
+        cast->sides[i] =
+            length > 1e-9 * lp_vec3_dot(corners[i], corners[i]) ? lp_vec3_scale(side, 1 / length) : beam->frame.z;
     }
-    visit(&cast, tree, 0);
-    return !cast.has_skipped || beam->piece_count == 0;
+    const lp_flat_point least = cast->space->sweep.least;
+    const lp_flat_point most = cast->space->sweep.most;
+    const lp_flat_point margin = {(most.x - least.x) / 64, (most.y - least.y) / 64};
+    cast->fence[0] = lp_frame_apply(&beam->frame, (lp_vec3){1, 0, margin.x - least.x});
+    cast->fence[1] = lp_frame_apply(&beam->frame, (lp_vec3){-1, 0, margin.x + most.x});
+    cast->fence[2] = lp_frame_apply(&beam->frame, (lp_vec3){0, 1, margin.y - least.y});
+    cast->fence[3] = lp_frame_apply(&beam->frame, (lp_vec3){0, -1, margin.y + most.y});
+    cast->fenced_area = 66 * margin.x * 66 * margin.y;
+}
+
+static void sweep_silhouette(const beam_cast *cast) {
+    lp_silhouette *edges = &cast->space->edges;
+    lp_cancel_edges(edges);
+    for (int i = 0; i < edges->count && !cast->space->sweep.is_full; i++) {
+        lp_flat_point ends[2];
+        for (int end = 0; end < 2; end++) {
+            const lp_vec3 point = lp_widen(lp_edge_end(cast->tree, edges->names[i], end));
+            ends[end] = lp_flatten(cast->beam, lp_vec3_subtract(point, cast->beam->apex));
+        }
+        lp_add_side(&cast->space->sweep, ends[0], ends[1]);
+    }
+}
+
+lp_beam_outcome lp_cast_beam(const lp_wide_tree *tree, const lp_beam *beam, lp_beam_space *space) {
+    lp_flat_point window[LP_MOST_CORNERS] = {0};
+    for (int i = 0; i < beam->outline.count; i++) {
+        window[i] = lp_flatten(beam, beam->outline.corners[i]);
+    }
+    lp_start_sweep(&space->sweep, window, beam->outline.count);
+    space->edges.count = 0;
+    beam_cast cast = {.tree = tree, .beam = beam, .space = space};
+    if (tree) {
+        set_up_sides(&cast);
+        visit_branch(&cast, tree->branches);
+    }
+    if (cast.is_hidden || cast.is_too_much) {
+        return cast.is_hidden ? LP_BEAM_CAST : LP_BEAM_TOO_WIDE;
+    }
+    sweep_silhouette(&cast);
+    if (!lp_find_gaps(&space->sweep)) {
+        return LP_BEAM_TOO_WIDE;
+    }
+    return cast.has_skipped && space->sweep.gap_count > 0 ? LP_BEAM_UNKNOWN : LP_BEAM_CAST;
 }

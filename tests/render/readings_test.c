@@ -1,5 +1,5 @@
 /* Error bars are honest, and readings take the samples that they need. */
-#include "render/scenery.h"
+#include "render/shadowed_lights.h"
 
 enum {
     SEEDS = 100
@@ -33,17 +33,6 @@ static void check_error_bars(trial setup, lp_sensor sensor, double expected) {
     const double noise = sqrt((squares / SEEDS - bias * bias) / (SEEDS - 1));
     require(fabs(bias) <= ERRORS_ALLOWED * noise + 1e-6 * expected, "%.9g is off by %.3g, with noise of %.3g", expected,
             bias, noise);
-}
-
-#define PANEL "{'type': 'rect', 'position': [0, 1, 0], 'width': 2, 'height': 1, 'luminance': 5}"
-#define AWNING "{'type': 'polygon', 'points': [[-9, 10, -9], [0, 10, -9], [0, 10, 9], [-9, 10, 9]]}"
-#define SUN "{'type': 'sun', 'illuminance': 1, 'to_sun': [0, 1, 0]}"
-
-static const polygon PANEL_OUTLINE = {4, {{-1, 1, -0.5}, {1, 1, -0.5}, {1, 1, 0.5}, {-1, 1, 0.5}}};
-
-/* Where the awning's edge is `offset` radii past the middle of the sun. */
-static lp_sensor in_penumbra(double offset) {
-    return (lp_sensor){{-offset * 10 * tan(lp_radians(0.265)), 0, 0}, {0, 1, 0}};
 }
 
 TEST(error_bars_cover_an_area_light) {
@@ -145,66 +134,6 @@ TEST(one_sample_does_where_nothing_is_random) {
     }
 }
 
-/* So many sensors get their direct light in closed form. */
-enum {
-    CROWD = 4096
-};
-
-static lp_sensor crowd[CROWD];
-static lp_reading crowd_readings[CROWD];
-
-static void read_crowd(trial setup) {
-    setup.settings.quantity = LP_ILLUMINANCE;
-    setup.settings.bounces = 0;
-    setup.settings.samples = 64;
-    read_sensors(&setup, crowd, CROWD, crowd_readings);
-}
-
-static void assert_exact(lp_reading reading, double expected, double rounding) {
-    assert_int_equal(reading.samples, 1);
-    assert_near(reading.value.g, expected, rounding);
-}
-
-TEST(a_crowd_of_sensors_gets_a_shadowed_panel_exactly) {
-    uint64_t seed = 1;
-    for (int i = 0; i < CROWD; i++) {
-        const lp_vec3 place = random_direction(&seed);
-        crowd[i] = (lp_sensor){{2 * place.x, 0.3 * place.y, 2 * place.z}, random_direction(&seed)};
-    }
-    const char *panels[] = {
-        "], 'lights': [" PANEL,
-        ", {'type': 'polygon', 'points': [[-1, 1, -0.5], [1, 1, -0.5], [1, 1, 0.5], [-1, 1, 0.5]], 'material': 'm'}"};
-    for (size_t kind = 0; kind < LP_COUNT_OF(panels); kind++) {
-        read_crowd(set_up("{'materials': {'m': {'type': 'emissive', 'luminance': 5}}, 'shapes': [{'type': 'polygon',"
-                          "'points': [[0, 0.5, -9], [0.3, 0.5, -9], [0.3, 0.5, 9], [0, 0.5, 9]]} %s]}",
-                          panels[kind]));
-        for (int i = 0; i < CROWD; i++) {
-            const lp_vec3 eye = crowd[i].position;
-            const polygon west = clip_polygon(PANEL_OUTLINE, eye, VEC(eye.y - 0.5, -eye.x, 0));
-            const polygon east = clip_polygon(PANEL_OUTLINE, eye, VEC(0.5 - eye.y, eye.x - 0.3, 0));
-            assert_exact(crowd_readings[i],
-                         5 * (polygon_illuminance(west, eye, crowd[i].direction) +
-                              polygon_illuminance(east, eye, crowd[i].direction)),
-                         2e-5);
-        }
-    }
-}
-
-TEST(a_crowd_of_sensors_gets_penumbrae_and_balls_exactly) {
-    for (int i = 0; i < CROWD; i++) {
-        crowd[i] = in_penumbra(2.2 * i / CROWD - 1.1);
-    }
-    read_crowd(set_up("{'shapes': [" AWNING "], 'lights': [" SUN ", {'type': 'omni', 'position': [1, 2, 0],"
-                      "'intensity': 3, 'radius': 0.7}, {'type': 'omni', 'position': [0, 3, 1], 'intensity': 2}]}"));
-    for (int i = 0; i < CROWD; i++) {
-        assert_exact(crowd_readings[i],
-                     disc_share_beyond(fmax(-1, fmin(2.2 * i / CROWD - 1.1, 1))) +
-                         3 * point_illuminance(VEC(1, 2, 0), crowd[i].position, UP) +
-                         2 * point_illuminance(VEC(0, 3, 1), crowd[i].position, UP),
-                     3e-5);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(error_bars_cover_an_area_light),
@@ -215,8 +144,6 @@ int main(void) {
         cmocka_unit_test(a_bright_light_that_is_shut_out_does_not_starve_the_others),
         cmocka_unit_test(noise_takes_enough_samples_and_no_more_than_allowed),
         cmocka_unit_test(one_sample_does_where_nothing_is_random),
-        cmocka_unit_test(a_crowd_of_sensors_gets_a_shadowed_panel_exactly),
-        cmocka_unit_test(a_crowd_of_sensors_gets_penumbrae_and_balls_exactly),
     };
     return RUN_AT_EACH_LEVEL(tests);
 }
