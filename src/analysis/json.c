@@ -43,8 +43,12 @@ void lp_add_vector(cJSON *object, const char *key, lp_vec3 vector) {
 
 static cJSON *describe_place(const lp_pair *pair, size_t pixel) {
     cJSON *place = cJSON_CreateObject();
-    if (pair->tables) {
-        const lp_light_row *row = &pair->tables[LP_TEST].rows[pixel];
+    const lp_light_row *row = pair->tables ? &pair->tables[LP_TEST].rows[pixel] : NULL;
+    if (row && lp_is_in_steps(pair)) {
+        cJSON_AddNumberToObject(place, "polygon", row->polygon);
+        cJSON_AddNumberToObject(place, "corner", row->corner);
+        cJSON_AddNumberToObject(place, "line", (double)row->line_number);
+    } else if (row) {
         cJSON_AddNumberToObject(place, "row", (double)pixel + 1);
         cJSON_AddNumberToObject(place, "line", (double)row->line_number);
         lp_add_vector(place, "position", row->sensor.position);
@@ -85,7 +89,10 @@ cJSON *lp_describe_finding(const lp_finding *finding) {
         cJSON_AddNumberToObject(json, LP_METRIC_NAMES[metric], difference->metrics[metric]);
     }
     describe_verdict(&finding->verdict, json);
-    cJSON_AddStringToObject(json, "compared_as", pair->code_meanings ? "codes" : "values");
+    cJSON_AddStringToObject(json, "compared_as",
+                            pair->code_meanings    ? "codes"
+                            : lp_is_in_steps(pair) ? "steps"
+                                                   : "values");
     cJSON_AddNumberToObject(json, pair->tables ? "rows" : "width", pair->sides->width);
     if (!pair->tables) {
         cJSON_AddNumberToObject(json, "height", pair->sides->height);

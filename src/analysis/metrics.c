@@ -81,6 +81,7 @@ static void conclude(const lp_pair *pair, const tally *total, lp_difference *dif
     metrics[LP_BIAS] = sums[ERRORS] / channels;
     metrics[LP_REL_MSE] = sums[RELATIVE_SQUARES] / channels;
     metrics[LP_PSNR] = lp_psnr(metrics[LP_RMSE]);
+    metrics[LP_PSNR] += lp_is_in_steps(pair) ? 20 * log10(31) : 0;
     metrics[LP_FLIP] = pair->tables ? NAN : 3 * sums[FLIP_ERRORS] / channels;
     difference->compared_pixels = (size_t)sums[PIXELS];
     difference->worst = total->worst;

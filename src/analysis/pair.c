@@ -210,13 +210,41 @@ static bool check_same_points(const lp_light_table *reference, const lp_light_ta
     return true;
 }
 
+/* Both are in order, so at the first place where they differ, the earlier corner is the one that the other lacks. */
+static bool check_same_corners(const lp_light_table tables[], lp_error *error) {
+    if (tables[LP_REFERENCE].is_gouraud != tables[LP_TEST].is_gouraud) {
+        return LP_FAIL(error, "%s has polygons and corners but %s has points; give two of a kind",
+                       tables[tables[LP_TEST].is_gouraud].name, tables[!tables[LP_TEST].is_gouraud].name);
+    }
+    for (size_t i = 0; i < tables[LP_REFERENCE].count || i < tables[LP_TEST].count; i++) {
+        int64_t corners[LP_SIDE_COUNT];
+        for (int side = 0; side < LP_SIDE_COUNT; side++) {
+            const lp_light_row *rows = tables[side].rows;
+            corners[side] = i < tables[side].count ? 4 * (int64_t)rows[i].polygon + rows[i].corner : INT64_MAX;
+        }
+        if (corners[LP_REFERENCE] != corners[LP_TEST]) {
+            const int side = corners[LP_TEST] < corners[LP_REFERENCE];
+            const lp_light_row *row = &tables[side].rows[i];
+            return LP_FAIL(error, "%s:%zu: corner %d of polygon %d is not in %s; both count from 0", tables[side].name,
+                           row->line_number, row->corner, row->polygon, tables[!side].name);
+        }
+    }
+    return true;
+}
+
 bool lp_pair_tables(lp_arena *arena, const lp_light_table tables[LP_SIDE_COUNT], const lp_pairing *pairing,
                     lp_pair *pair, lp_error *error) {
     *pair = begin_pair(pairing);
     pair->tables = tables;
-    if (!check_same_points(&tables[LP_REFERENCE], &tables[LP_TEST], error)) {
+    const bool is_gouraud = tables[LP_REFERENCE].is_gouraud || tables[LP_TEST].is_gouraud;
+    if (is_gouraud ? !check_same_corners(tables, error)
+                   : !check_same_points(&tables[LP_REFERENCE], &tables[LP_TEST], error)) {
         return false;
     }
+    if (is_gouraud && pair->white > 0) {
+        return LP_FAIL(error, "--white: gouraud tables are compared in steps; leave it out");
+    }
+    pair->white = is_gouraud ? 1 : pair->white;
     const bool has_color = tables[LP_REFERENCE].has_color && tables[LP_TEST].has_color;
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
         pair->sides[side] = (lp_image){(int)tables->count, 1, LP_NEW(arena, float, 3 * tables->count + 1, error)};

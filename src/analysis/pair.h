@@ -56,6 +56,10 @@ bool lp_check_mask(const lp_stored_image *mask, int width, int height, lp_error 
 bool lp_pair_images(lp_arena *arena, const lp_stored_image images[LP_SIDE_COUNT], const lp_pairing *pairing,
                     lp_pair *pair, lp_error *error);
 
-/* Their rows must be the same points. The tables must outlive the pair. */
+static inline bool lp_is_in_steps(const lp_pair *pair) {
+    return pair->tables && pair->tables->is_gouraud;
+}
+
+/* Their rows must be the same points, or the same corners. The tables must outlive the pair. */
 bool lp_pair_tables(lp_arena *arena, const lp_light_table tables[LP_SIDE_COUNT], const lp_pairing *pairing,
                     lp_pair *pair, lp_error *error);

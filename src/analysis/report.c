@@ -110,16 +110,13 @@ static void add_run(cJSON *json, const lp_report *report) {
     cJSON_AddStringToObject(json, "command", report->command);
 }
 
-bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error) {
+static void add_attribution(cJSON *top, const lp_report *report) {
     const lp_attribution *attribution = &report->attribution;
     const double white = report->display.white;
-    cJSON *top = lp_describe_finding(&report->finding);
-    add_agreement(top, "png", report->screen.png);
     add_agreement(top, "png_rgb555", report->screen.png_after_rgb555);
     add_error_size(add_blame(top, &attribution->whole, white), "rgb555", report->screen.rgb555, white);
     cJSON_AddNumberToObject(top, "flipped_hit_pixels", (double)attribution->flipped_hit_pixels);
     cJSON_AddNumberToObject(top, "flipped_shadow_pixels", (double)attribution->flipped_shadow_pixels);
-    add_run(top, report);
     cJSON *lights = cJSON_AddArrayToObject(top, "lights");
     for (size_t row = 0; row <= report->scene->light_count; row++) {
         const bool is_light = row < report->scene->light_count;
@@ -130,6 +127,55 @@ bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, 
             cJSON_AddItemToArray(lights, entry);
         }
     }
+}
+
+static cJSON *append_object(cJSON *array) {
+    cJSON *object = cJSON_CreateObject();
+    cJSON_AddItemToArray(array, object);
+    return object;
+}
+
+static void add_gouraud(cJSON *json, const lp_gouraud_errors *errors) {
+    cJSON_AddNumberToObject(json, "pixels", (double)errors->probe_count);
+    cJSON_AddNumberToObject(json, "noise", errors->noise);
+    cJSON *causes = cJSON_AddObjectToObject(json, "causes");
+    for (lp_gouraud_cause cause = 0; cause < LP_GOURAUD_CAUSE_COUNT; cause++) {
+        add_error_size(causes, LP_GOURAUD_CAUSE_NAMES[cause], errors->causes[cause], 1);
+    }
+    cJSON *cuts = cJSON_AddArrayToObject(json, "cuts");
+    for (size_t i = 0; i < errors->cut_count; i++) {
+        cJSON *cut = append_object(cuts);
+        cJSON_AddNumberToObject(cut, "polygons", (double)(errors->polygon_count << 2 * i));
+        cJSON_AddNumberToObject(cut, "longest_edge", errors->longest_edge / (1 << i));
+        add_error_size(cut, "interpolation", errors->cuts[i], 1);
+    }
+    cJSON *coarsest = cJSON_AddArrayToObject(json, "coarsest");
+    for (const lp_coarse_polygon *coarse = errors->coarse; coarse < errors->coarse + errors->coarse_count; coarse++) {
+        cJSON *entry = append_object(coarsest);
+        cJSON_AddNumberToObject(entry, "polygon", (double)coarse->polygon);
+        cJSON_AddNumberToObject(entry, "shape", (double)coarse->shape);
+        lp_add_vector(entry, "center", coarse->center);
+        cJSON_AddNumberToObject(entry, "longest_edge", coarse->longest_edge);
+        cJSON_AddNumberToObject(entry, "share", coarse->share);
+    }
+    cJSON *corners = cJSON_AddObjectToObject(json, "corners");
+    cJSON_AddNumberToObject(corners, "count", 4 * (double)errors->polygon_count);
+    cJSON_AddNumberToObject(corners, "differing", (double)errors->differing_corners);
+    cJSON_AddNumberToObject(corners, "flipped", (double)errors->flipped_corners);
+    cJSON_AddNumberToObject(corners, "max_steps", errors->worst_steps);
+    cJSON_AddNumberToObject(corners, "worst_polygon", floor((double)errors->worst_corner / 4));
+    cJSON_AddNumberToObject(corners, "worst_corner", (double)(errors->worst_corner % 4));
+}
+
+bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error) {
+    cJSON *top = lp_describe_finding(&report->finding);
+    add_agreement(top, "png", report->screen.png);
+    if (report->gouraud) {
+        add_gouraud(cJSON_AddObjectToObject(top, "gouraud"), report->gouraud);
+    } else {
+        add_attribution(top, report);
+    }
+    add_run(top, report);
     const bool is_done = lp_print_json(arena, top, json, error);
     cJSON_Delete(top);
     return is_done;

@@ -1,8 +1,7 @@
 /* What `compare` tells of a back end: report.json and report.html. */
 #pragma once
 
-#include "analysis/attribution.h"
-#include "analysis/finding.h"
+#include "analysis/gouraud_errors.h"
 
 /* How two pictures' 8-bit codes agree. */
 typedef struct lp_code_agreement {
@@ -24,6 +23,7 @@ typedef struct lp_report {
     const char *command;
     lp_display display;
     lp_attribution attribution;
+    const lp_gouraud_errors *gouraud; /* or null; it takes the place of the attribution's blame */
     lp_screen_errors screen;
     lp_finding finding;
 } lp_report;

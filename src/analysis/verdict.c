@@ -13,7 +13,10 @@ static const double ALL_BUT_CLIPPED = 0.9; /* of the channels that are not black
 lp_place_name lp_name_place(const lp_pair *pair, size_t pixel) {
     lp_place_name name;
     const size_t width = (size_t)pair->sides->width;
-    if (pair->tables) {
+    if (lp_is_in_steps(pair)) {
+        const lp_light_row *row = &pair->tables->rows[pixel];
+        snprintf(name.text, sizeof name.text, "polygon %d, corner %d", row->polygon, row->corner);
+    } else if (pair->tables) {
         snprintf(name.text, sizeof name.text, "row %zu", pixel + 1);
     } else {
         snprintf(name.text, sizeof name.text, "pixel %zu, %zu", pixel % width, pixel / width);

@@ -20,7 +20,7 @@ typedef struct lp_verdict {
 bool lp_judge(const lp_pair *pair, const lp_difference *difference, const lp_limits *limits, lp_verdict *verdict,
               lp_error *error);
 
-/* "pixel 3, 4" or "row 5". */
+/* "pixel 3, 4", "row 5" or "polygon 6, corner 2". */
 typedef struct lp_place_name {
     char text[48];
 } lp_place_name;

@@ -9,7 +9,8 @@
 #include "render/renderer.h"
 
 enum {
-    LP_CORNER_SAMPLES = 1 << 14 /* the most for a corner, unless the user says otherwise */
+    LP_CORNER_SAMPLES = 1024, /* the most for a corner, unless the user says otherwise */
+    LP_BOUNCED_CORNER_SAMPLES = 8192
 };
 
 #define LP_CORNER_PRECISION 0.002 /* a sixteenth of a step, at the top */

@@ -35,7 +35,7 @@ typedef struct lp_arguments {
     const char *mask, *view_file;
     lp_limits limits;
     int width, height;
-    bool false_color, json, quiet, help;
+    bool false_color, gouraud, json, quiet, help;
 } lp_arguments;
 
 typedef enum lp_option_group {

@@ -4,6 +4,7 @@
 
 #include "analysis/report.h"
 #include "cli/folder.h"
+#include "cli/gouraud.h"
 #include "cli/judging.h"
 #include "cli/shell.h"
 #include "cli/terminal.h"
@@ -31,6 +32,7 @@ typedef struct comparison {
     const char *paths[FILE_COUNT];
     lp_bytes contents[FILE_COUNT];
     lp_report report;
+    lp_gouraud_errors gouraud;
     double seconds;
 } comparison;
 
@@ -59,9 +61,11 @@ static bool trace(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
     lp_progress progress;
     const lp_control control = lp_begin_work(&progress, job->settings.time_limit, job->arguments->quiet);
-    const bool is_done =
-        lp_attribute_errors(arena, report->scene, &job->settings, &control, &report->attribution, error) &&
-        lp_cal_report_faults(report->scene->functions, error);
+    const bool is_done = (report->gouraud ? lp_find_gouraud_errors(arena, report->scene, &job->settings, &control,
+                                                                   &report->attribution, &job->gouraud, error)
+                                          : lp_attribute_errors(arena, report->scene, &job->settings, &control,
+                                                                &report->attribution, error)) &&
+                         lp_cal_report_faults(report->scene->functions, error);
     job->seconds = lp_end_work(&progress);
     return is_done || LP_FAIL_IN(error, "%s", report->scene->files[0]);
 }
@@ -70,6 +74,10 @@ static bool encode_pictures(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
     const lp_image *images[] = {&report->attribution.reference, &report->attribution.test};
     report->display = lp_choose_display(job->arguments, report->scene, &job->settings, images[LP_REFERENCE]);
+    if (report->gouraud) {
+        report->display.white = report->gouraud->white;
+        report->display.tone_map = LP_TONE_MAP_CLIP;
+    }
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
         if (!lp_encode_image(arena, images[side], LP_FORMAT_PNG, &report->display, &job->contents[REFERENCE_PNG + side],
                              error) ||
@@ -139,18 +147,24 @@ static void print_summary(lp_arena *arena, const comparison *job, lp_error *erro
     if (report->attribution.samples < job->settings.samples) {
         printf("%d of ", report->attribution.samples);
     }
-    printf("%d sample%s in %.2f s\n", job->settings.samples, job->settings.samples == 1 ? "" : "s", job->seconds);
+    const size_t count = report->gouraud ? report->gouraud->polygon_count : (size_t)job->settings.samples;
+    printf("%zu %s%s in %.2f s\n", count, report->gouraud ? "polygon" : "sample", count == 1 ? "" : "s", job->seconds);
     lp_print_finding(&report->finding);
     const lp_code_agreement *png = &report->screen.png;
     printf("  %-11s ", "as PNGs");
     /* Rounded down, so that 100% means all. */
     printf(png->most_codes == 0 ? "equal\n" : "%.2f dB, %g%% of pixels within one code\n", png->psnr,
            floor(1e5 * png->within_one) / 1e3);
-    print_causes(arena, report, error);
+    if (report->gouraud) {
+        lp_print_gouraud_errors(report->gouraud);
+    } else {
+        print_causes(arena, report, error);
+    }
 }
 
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     comparison job = {.arguments = arguments, .report = {.scene = scene, .settings = &job.settings}};
+    job.report.gouraud = arguments->gouraud ? &job.gouraud : NULL;
     if (!prepare(arena, &job, scene, error) || !trace(arena, &job, error) ||
         !(lp_was_interrupted() || (encode_pictures(arena, &job, error) && encode_reports(arena, &job, error)))) {
         return LP_EXIT_BAD_INPUT;
@@ -178,7 +192,8 @@ const lp_command lp_compare_command = {
     .details = "Both render direct light at the same sample points. Writes report.html, report.json, diff.png, and\n"
                "reference and test as .png and .exr. Exits with 1 past a limit.",
     .examples = "  lightproof compare room.json -o report\n"
-                "  lightproof compare room.json -o report --size 320x224 --ppd 16 --fail-above rmse=0.002\n",
+                "  lightproof compare room.json -o report --size 320x224 --ppd 16 --fail-above rmse=0.002\n"
+                "  lightproof compare level.json -o report --gouraud\n",
     .needed_files = {"scene"},
     .most_files = 1,
     .option_groups = LP_TRACING_OPTIONS | LP_PICTURE_OPTIONS | LP_JUDGING_OPTIONS | LP_COMPARE_OPTIONS,

@@ -120,6 +120,7 @@ const lp_command lp_diff_command = {
     .usage = "REFERENCE TEST [options]",
     .details =
         "Pictures are PNG, JPEG, EXR, PFM or .hdr. Tables are in the form that measure prints; - is standard input.\n"
+        "Gouraud tables have the columns polygon, corner, and r, g and b or rgb555, and are compared in steps.\n"
         "Exits with 1 past a limit or on NaN or infinity, and with 2 if the two cannot be compared.",
     .examples =
         "  lightproof diff reference.exr mine.exr -o heat.png\n"

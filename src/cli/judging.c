@@ -29,13 +29,13 @@ static void print_footing(const lp_finding *finding) {
         printf("%zu of ", finding->difference.compared_pixels);
     }
     if (pair->tables) {
-        printf("%d rows of %s", pair->sides->width,
+        printf("%d %s of %s", pair->sides->width, lp_is_in_steps(pair) ? "corners" : "rows",
                pair->tables[LP_REFERENCE].has_color && pair->tables[LP_TEST].has_color ? "r, g and b" : "value alone");
     } else {
         printf("%dx%d pixels", pair->sides->width, pair->sides->height);
     }
-    printf(", compared as %s", pair->code_meanings ? "code / 255" : "value / white");
-    if (pair->white > 0) {
+    printf(", compared as %s", pair->code_meanings ? "code / 255" : lp_is_in_steps(pair) ? "steps" : "value / white");
+    if (pair->white_source != LP_WHITE_UNKNOWN) {
         printf("; white %g (%s)", pair->white, white_sources[pair->white_source]);
     }
     if (pair->test_scale != 1) {
@@ -65,7 +65,7 @@ static void print_metric(const lp_finding *finding, lp_metric metric) {
 
 static void print_worst(const lp_pair *pair, size_t pixel) {
     printf("  %-11s %s", "worst", lp_name_place(pair, pixel).text);
-    if (pair->tables) {
+    if (pair->tables && !lp_is_in_steps(pair)) {
         const lp_vec3 position = pair->tables[LP_TEST].rows[pixel].sensor.position;
         printf(" (%.10g %.10g %.10g)", position.x, position.y, position.z);
     }

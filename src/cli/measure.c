@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "base/text.h"
-#include "cli/command.h"
+#include "cli/gouraud.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
 
@@ -91,6 +91,9 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     if (!lp_apply_arguments(arguments, &settings, error)) {
         return LP_EXIT_BAD_INPUT;
     }
+    if (arguments->gouraud) {
+        return lp_measure_gouraud(arena, arguments, scene, &settings, error) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    }
     if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
         fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
     }
@@ -126,7 +129,8 @@ const lp_command lp_measure_command = {
                "r,g,b,value,std_error added: lux on a sensor that faces d, or cd/m2 seen along d.",
     .examples = "  echo 0 0.8 0  0 1 0 | lightproof measure room.json\n"
                 "  lightproof measure room.json desks.csv --bounces 0 > direct.csv\n"
-                "  lightproof measure room.json views.csv --quantity luminance --precision 0.01\n",
+                "  lightproof measure room.json views.csv --quantity luminance --precision 0.01\n"
+                "  lightproof measure level.json --gouraud > tables.csv\n",
     .needed_files = {"scene"},
     .most_files = 2,
     .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_SENSOR_OPTIONS,

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
-#include "cli/command.h"
+#include "cli/gouraud.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
 #include "image/write.h"
@@ -59,20 +59,25 @@ typedef struct exposure {
     lp_image image;
     double samples; /* for each pixel, on average */
     double seconds;
-    double cpu_seconds; /* summed over the threads */
+    double cpu_seconds;   /* summed over the threads */
+    size_t polygon_count; /* with --gouraud, in place of the samples */
 } exposure;
 
-static bool expose(const lp_scene *scene, const lp_settings *settings, bool is_quiet, exposure *result,
+static bool expose(const lp_arguments *arguments, lp_scene *scene, const lp_settings *settings, exposure *result,
                    lp_error *error) {
-    lp_renderer renderer;
-    bool is_done = lp_create_renderer(scene, settings, &renderer, error);
+    lp_renderer renderer = {0};
+    bool is_done = arguments->gouraud || lp_create_renderer(scene, settings, &renderer, error);
     if (is_done) {
         lp_progress progress;
-        const lp_control control = lp_begin_work(&progress, settings->time_limit, is_quiet);
+        const lp_control control = lp_begin_work(&progress, settings->time_limit, arguments->quiet);
         const clock_t start = clock();
-        is_done = lp_render(&renderer, &control, &result->image, &result->samples, error);
+        is_done = arguments->gouraud
+                      ? lp_render_gouraud(scene, settings, &control, &result->image, &result->polygon_count, error)
+                      : lp_render(&renderer, &control, &result->image, &result->samples, error);
         result->cpu_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
         result->seconds = lp_end_work(&progress);
+    }
+    if (is_done && !arguments->gouraud) {
         lp_check_overflows(&renderer, settings, error);
     }
     lp_release_renderer(&renderer);
@@ -85,10 +90,11 @@ static void report(const output_files *outputs, const exposure *result, const lp
         printf("%s%s", i ? ", " : "", outputs->paths[i]);
     }
     printf(": %dx%d, ", result->image.width, result->image.height);
-    if (result->samples < settings->samples) {
+    if (!result->polygon_count && result->samples < settings->samples) {
         printf("%.1f of ", result->samples);
     }
-    printf("%d samples in %.3f s (CPU %.3f s)", settings->samples, result->seconds, result->cpu_seconds);
+    printf("%zu %s in %.3f s (CPU %.3f s)", result->polygon_count ? result->polygon_count : (size_t)settings->samples,
+           result->polygon_count ? "polygons" : "samples", result->seconds, result->cpu_seconds);
     if (outputs->has_png) {
         printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? " (chosen from the picture)" : "");
     }
@@ -102,10 +108,11 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
         return LP_EXIT_BAD_INPUT;
     }
     lp_settings settings = lp_default_settings(scene);
-    exposure result;
+    exposure result = {0};
+    const bool is_white_chosen = scene->image.white == 0;
     if (!lp_apply_arguments(arguments, &settings, error) ||
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
-        !expose(scene, &settings, arguments->quiet, &result, error) ||
+        !expose(arguments, scene, &settings, &result, error) ||
         (lp_was_interrupted() && !name_as_partial(arena, &outputs, error))) {
         return LP_EXIT_BAD_INPUT;
     }
@@ -113,7 +120,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
         return LP_EXIT_BAD_INPUT;
     }
-    report(&outputs, &result, &settings, &display, scene->image.white == 0);
+    report(&outputs, &result, &settings, &display, is_white_chosen);
     return LP_EXIT_DONE;
 }
 
@@ -125,7 +132,8 @@ const lp_command lp_render_command = {
     .examples = "  lightproof render room.json -o room.png -o room.exr\n"
                 "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
                 "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n"
-                "  lightproof render room.json -o fixed.png --backend saturn\n",
+                "  lightproof render room.json -o fixed.png --backend saturn\n"
+                "  lightproof render level.json -o vdp1.png --backend saturn --gouraud\n",
     .needed_files = {"scene"},
     .most_files = 1,
     .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_PICTURE_OPTIONS | LP_RENDER_OPTIONS,

@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "backend/saturn.h"
+#include "cli/gouraud.h"
 #include "image/read.h"
 #include "scene/mesh/file.h"
 #include "scene/radiance/view.h"
@@ -36,6 +37,9 @@ bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *err
 }
 
 bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp_error *error) {
+    if (arguments->gouraud && !lp_prepare_gouraud(arguments, settings, error)) {
+        return false;
+    }
     const lp_settings defaults = *settings;
     *settings = (lp_settings){
         .backend = arguments->backend < 0 ? defaults.backend : BACKENDS[arguments->backend],

@@ -4,6 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
+#include "scene/gouraud_table.h"
 #include "scene/sensors_table.h"
 
 enum {
@@ -325,7 +326,11 @@ static bool read_file(lp_arena *arena, const char *path, size_t column_count, se
     lp_arena scratch = {0};
     lp_span text;
     bool done = lp_read_text(&scratch, path, MAX_FILE_BYTES, &text, reader->error);
-    if (done) {
+    if (done && reader->table && lp_is_gouraud_table(text)) {
+        reader->table->name = reader->name;
+        done = lp_read_gouraud_table(arena, text, reader->table, reader->error);
+        reader->count = reader->table->count;
+    } else if (done) {
         size_t most = 0;
         for (lp_span rest = text, line; lp_take_line(&rest, &line);) {
             most += line.end - line.start + 1 >= SHORTEST_ROW;

@@ -17,6 +17,7 @@ typedef struct lp_light_row {
     lp_sensor sensor;
     lp_rgb color; /* r, g and b, or `value` three times; perhaps not finite */
     size_t line_number;
+    int polygon, corner; /* in a gouraud table, in place of the sensor */
 } lp_light_row;
 
 /* Sensors with the light that was found at each. */
@@ -24,7 +25,8 @@ typedef struct lp_light_table {
     const char *name;
     size_t count;
     lp_light_row *rows;
-    bool has_color; /* or only `value` */
+    bool has_color;  /* or only `value` */
+    bool is_gouraud; /* see gouraud_table.h */
 } lp_light_table;
 
 /* The same for rows that go on with r, g and b, or `value`, or both. Without a header they go on as `measure`'s do. */

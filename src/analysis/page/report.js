@@ -7,7 +7,8 @@ const view = JSON.parse(byId("view").textContent);
 const columns = Math.ceil(report.width / view.step);
 const rows = Math.ceil(report.height / view.step);
 const unit = report.unit.replace("m2", "m²");
-const lights = [...report.lights, report.seen_directly];
+const { gouraud } = report;
+const lights = gouraud ? [] : [...report.lights, report.seen_directly];
 
 const PARTS = ["inputs", "arithmetic", "visibility"]; // of the total
 const CAUSES = {
@@ -16,6 +17,13 @@ const CAUSES = {
   visibility: ["Visibility", "samples whose hit or shadow flipped"],
   total: ["Together", "test against reference"],
   rgb555: ["RGB555", "then the test's codes, cut to five bits"],
+};
+const GOURAUD_CAUSES = {
+  interpolation: ["Interpolation", "exact light, but only at the corners"],
+  rounding: ["Rounding", "the reference's tables and pixels, in five bits"],
+  arithmetic: ["Arithmetic", "the back end's tables, with the same shadows"],
+  visibility: ["Visibility", "corners whose shadow flipped"],
+  total: ["Together", "test against light at every pixel"],
 };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -52,6 +60,34 @@ function withMeter(value, most) {
 
 const flagged = (text, isBad) => (isBad ? element("span", { className: "bad" }, text) : text);
 
+const strong = (text) => element("strong", {}, element("bdi", {}, text));
+
+// A sentence, and two headline figures.
+function summarizeTraced() {
+  const cause = greatest(PARTS, (key) => report.causes[key].rmse);
+  const light = greatest(lights, (each) => each.causes[cause].rmse);
+  const blame = ["Before RGB555 the greatest cause is ", strong(cause), ", most of all in ", strong(light.name), "."];
+  return [
+    report.causes[cause].rmse === 0 ? ["Before RGB555 the two renders are equal."] : blame,
+    ["PSNR after RGB555", decibels(report.png_rgb555.psnr)],
+    ["Flipped pixels", count(report.flipped_pixels)],
+  ];
+}
+
+function summarizeGouraud() {
+  const { causes, corners } = gouraud;
+  const cause = greatest(Object.keys(causes).slice(0, -1), (key) => causes[key].rmse);
+  return [
+    [
+      ...["Against light at every pixel, the greatest cause of error is ", strong(cause), ". Apart from the "],
+      `${counted(corners.flipped, "corner")} whose shadow flipped, the tables are within `,
+      ...[strong(`${Math.ceil(100 * corners.max_steps) / 100} steps`), " of exact."],
+    ],
+    ["Interpolation, in steps", number(causes.interpolation.rmse)],
+    ["Corners that differ", `${count(corners.differing)} of ${count(corners.count)}`],
+  ];
+}
+
 function showHeader() {
   document.title = `${report.scene}: ${report.backend} against the reference`;
   byId("scene").textContent = report.scene;
@@ -60,17 +96,14 @@ function showHeader() {
     `${report.backend} against the reference`,
     "direct light",
     `${report.width} × ${report.height}`,
-    counted(report.samples, "sample"),
+    gouraud ? `gouraud, ${counted(gouraud.cuts[0].polygons, "polygon")}` : counted(report.samples, "sample"),
     `white ${number(report.white, 6)} ${unit}`,
     ...(isMasked ? [`metrics from the ${counted(report.compared, "pixel")} in the mask`] : []),
     ...(report.test_scale === 1 ? [] : [`test × ${number(report.test_scale, 6)} in the metrics and pictures`]),
   ].join(" · ");
 
-  const cause = greatest(PARTS, (key) => report.causes[key].rmse);
-  const light = greatest(lights, (each) => each.causes[cause].rmse);
-  const strong = (text) => element("strong", {}, element("bdi", {}, text));
-  const blame = ["Before RGB555 the greatest cause is ", strong(cause), ", most of all in ", strong(light.name), "."];
-  byId("summary").append(...(report.causes[cause].rmse === 0 ? ["Before RGB555 the two renders are equal."] : blame));
+  const [summary, ...figures] = gouraud ? summarizeGouraud() : summarizeTraced();
+  byId("summary").append(...summary);
 
   Object.assign(byId("verdict"), {
     hidden: report.passed && Object.keys(report.limits).length === 0,
@@ -84,26 +117,55 @@ function showHeader() {
     ["PSNR of the PNGs", decibels(report.png.psnr)],
     ["Within one code", percent(report.png.within_one_code)],
     ["Mean FLIP", number(report.flip)],
-    ["PSNR after RGB555", decibels(report.png_rgb555.psnr)],
-    ["Flipped pixels", count(report.flipped_pixels)],
+    ...figures,
     ["Overflows", flagged(count(overflows), overflows > 0)],
   ]) {
     byId("headline").append(element("div", {}, element("dt", {}, name), element("dd", {}, value)));
   }
 }
 
-function showTables() {
-  const most = Math.max(...PARTS.map((key) => report.causes[key].rmse));
-  const causes = Object.entries(CAUSES).map(([key, [name, meaning]]) => {
-    const size = report.causes[key];
-    const rmse = PARTS.includes(key) ? withMeter(size.rmse, most) : number(size.rmse);
+// The parts come first, and then their total.
+function showCauses(names, sizes) {
+  const parts = Object.keys(names).slice(0, Object.keys(names).indexOf("total"));
+  const most = Math.max(...parts.map((key) => sizes[key].rmse));
+  const causes = Object.entries(names).map(([key, [name, meaning]]) => {
+    const size = sizes[key];
+    const rmse = parts.includes(key) ? withMeter(size.rmse, most) : number(size.rmse);
     return [[name, element("small", {}, meaning)], rmse, number(size.max_abs), number(size.bias)];
   });
   fillTable("causes", ["Cause", "rmse", "max_abs", "bias"], causes);
+}
+
+function showTraced() {
+  showCauses(CAUSES, report.causes);
   byId("flips").textContent =
     `A hit flipped in ${counted(report.flipped_hit_pixels, "pixel")}, ` +
     `and a shadow in ${count(report.flipped_shadow_pixels)}.`;
+  showLights("Together");
+}
 
+function showGouraud() {
+  showCauses(GOURAUD_CAUSES, gouraud.causes);
+  const noise = gouraud.noise ? `, whose own noise of ${number(gouraud.noise, 2)} counts as interpolation` : "";
+  byId("probes").textContent = `They are taken over ${counted(gouraud.pixels, "pixel")}${noise}.`;
+  const cuts = gouraud.cuts.map(({ polygons, longest_edge, interpolation }, i) => [
+    ["As it is", "Edges halved", "Edges quartered"][i],
+    count(polygons),
+    number(longest_edge),
+    withMeter(interpolation.rmse, Math.max(...gouraud.cuts.map((cut) => cut.interpolation.rmse))),
+    number(interpolation.max_abs),
+  ]);
+  fillTable("cuts", ["Level", "Polygons", "Longest edge", "rmse", "max_abs"], cuts);
+  const coarsest = gouraud.coarsest.map(({ polygon, shape, center, longest_edge, share }) => [
+    `${polygon}, in shape ${shape}`,
+    center.map((value) => number(value, 4)).join(", "),
+    number(longest_edge),
+    `${number(100 * share, 2)}%`,
+  ]);
+  fillTable("coarsest", ["Polygon", "Centre", "Longest edge", "Share"], coarsest);
+}
+
+function showTables() {
   const metrics = ["rmse", "max_abs", "bias", "rel_mse", "flip"].map((key) => {
     const limit = key in report.limits ? ` (limit ${report.limits[key]})` : "";
     return [key, flagged(number(report[key], 4) + limit, Math.abs(report[key]) > report.limits[key])];
@@ -321,7 +383,8 @@ function showPictures(cells) {
 document.body.style.setProperty("--aspect", columns / rows);
 showHeader();
 showTables();
-showLights("Together");
+for (const part of document.querySelectorAll(gouraud ? ".traced" : ".gouraud")) part.hidden = true;
+(gouraud ? showGouraud : showTraced)();
 showHistogram();
 showLegend();
 showCommand();
