@@ -55,6 +55,9 @@ static void cross_curved(const lp_geometry *geometry, unsigned shape, const int 
                                                                    read_vector(rays + i, ROW_OF(ray.dir_x), width));
         if (distance < *reach) {
             *reach = is_shadow ? -INFINITY : (float)distance;
+            if (!is_shadow) { /* streams give back only the hits that name a geometry */
+                memset(&rays[i + ROW_OF(hit.geomID) * width], 0, sizeof(unsigned));
+            }
         }
     }
 }

@@ -42,10 +42,11 @@ LP_INLINE void lp_fetch_early(const void *start, size_t size) {
     }
 }
 
-/* The lanes in which a ray's line goes through a triangle. Either may be one that is spread over all. */
+/* The lanes in which a ray's line goes through a triangle. Either may be one that is spread over all. A speck whose
+ * corners round to one point, as seen from the origin, has three sides of 0, so then the slack must be negative. */
 LP_INLINE unsigned lp_pierce(const lp_vec3_lanes corners[3], lp_vec3_lanes origin, lp_vec3_lanes direction) {
     const lp_vec3_lanes sides = lp_pass_edges(corners, origin, direction);
-    const lp_floats slack = lp_abs(2 * LP_ROUNDING * lp_sum(sides));
+    const lp_floats slack = 2 * LP_ROUNDING * lp_abs(lp_sum(sides)) - FLT_MIN;
     return lp_at_most(-slack, lp_least(sides)) | lp_at_most(lp_largest(sides), slack);
 }
 

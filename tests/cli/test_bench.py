@@ -54,5 +54,11 @@ class BenchTest(ProgramTest):
         table = self.run_program("bench", "scene.json", "--samples", 4, "--bounces", 0, "--threads", 1).stdout
         self.assertIn("Shadow rays, sun: 1024 rays, 25.0% blocked, 1 thread\n", table)
 
+    def test_every_call_finds_spheres(self):
+        ball = {"type": "sphere", "center": [0, 0.5, 0], "radius": 0.4}
+        scene = VIEW | {"shapes": [FLOOR, ball], "lights": [SUN]}
+        for heat in self.bench(scene, "--samples", 2, "--bounces", 1, "--threads", 1)["others"]:
+            self.assertEqual({method["mismatches"] for method in heat["methods"] if method["name"] != "saturn"}, {0})
+
     def test_a_scene_without_shadow_rays(self):
         self.assert_refused("no shadow rays", "bench", self.write("dark.json", VIEW | {"shapes": [FLOOR]}))

@@ -136,6 +136,28 @@ TEST(no_ray_slips_through_a_shared_edge) {
     }
 }
 
+/* From the rays' distance, floats cannot tell the corners of the speck apart. It shares a leaf with a large triangle.
+ */
+TEST(a_speck_blocks_no_ray_that_passes_it_by) {
+    const trial setup = set_up("{'shapes': [{'type': 'polygon', 'points': [[0, 0, 0], [1e-6, 0, 0], [0, 1e-6, 0]]},"
+                               "{'type': 'polygon', 'points': [[-9, -9, 1], [9, -9, -1], [-9, 9, 1]],"
+                               "'transform': {'translate': [-1, -1, 0]}}, {'type': 'polygon',"
+                               "'points': [[0, 0, 0], [0, 1e-6, 0], [0, 0, 1e-6]]}]}");
+    const lp_world *world = prepare(&setup)->world;
+    uint64_t seed = 5;
+    for (int batch = 0; batch < 8; batch++) {
+        lp_ray_lanes rays[PACKETS];
+        aim_batch(&world->geometry, 0.5, &seed, rays);
+        const float far = (float)(100 * world->geometry.units_per_metre);
+        const lp_vec3_lanes back = lp_spread3((lp_float3){far, far, far});
+        for (int packet = 0; packet < PACKETS; packet++) {
+            rays[packet].origin = lp_add(rays[packet].origin, back);
+            rays[packet].direction = lp_scale(lp_subtract(rays[packet].direction, back), lp_spread(2));
+        }
+        check_batch(world, rays, batch % 2 ? LP_COHERENT : LP_SCATTERED);
+    }
+}
+
 /* Positive in front. */
 static double height_above_hit(const lp_geometry *geometry, const lp_hit_lanes *hits, int lane, lp_vec3 point) {
     if (hits->kind[lane] == LP_CURVED) {
@@ -183,6 +205,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hits_and_shadows_are_those_of_a_full_search),
         cmocka_unit_test(no_ray_slips_through_a_shared_edge),
+        cmocka_unit_test(a_speck_blocks_no_ray_that_passes_it_by),
         cmocka_unit_test(a_surface_point_is_just_off_the_side_that_the_ray_came_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
