@@ -6,9 +6,8 @@ import statistics
 from collections.abc import Iterator
 
 from bench.harness import Bench, Row, Run, table
+from bench.shadows import best_call, other_heat, race
 
-PIXELS = 640 * 360
-SAMPLES = 64  # what the scenes ask for
 PORT_SAMPLES = 16
 
 
@@ -22,33 +21,42 @@ def compare(bench: Bench, scene: str, *variants: str) -> list[Run]:
     ]
 
 
+def embree_seconds(bench: Bench, scene: str, options: str, one_at_a_time: bool) -> float:
+    """For the picture's own rays and no shading, on one thread."""
+    shadows = race(bench, scene, "--threads", 1, "--bounces", 0, "--rays", 500000, *options.split())
+    heats = {"shadow": shadows, "camera": other_heat(shadows, "from the camera")}
+    calls = {kind: heat["methods"][1] if one_at_a_time else best_call(heat) for kind, heat in heats.items()}
+    return float(sum(shadows[f"{kind}_rays_in_picture"] / call["mrays_per_s"] / 1e6 for kind, call in calls.items()))
+
+
 def direct_light(bench: Bench) -> Iterator[Row]:
-    yield ["Scene", "Million samples/s", "Two threads", "Baseline level", "Peak memory"]
-    millions = PIXELS * SAMPLES / 1e6
+    yield ["Scene", "Render", "Its rays through Embree alone", "Two threads", "Baseline level", "Peak memory"]
     for scene in bench.scenes:
         one, two, baseline = compare(bench, scene, "--threads 1", "--threads 2", "--threads 1 --cpu baseline")
         yield [
             scene,
-            f"{millions / one.seconds:.1f}",
+            f"{one.seconds:.2f} s",
+            f"{embree_seconds(bench, scene, '', False):.2f} s",
             f"{one.seconds / two.seconds:.2f}x",
-            f"{millions / baseline.seconds:.1f}",
+            f"{baseline.seconds:.2f} s",
             f"{max(one.megabytes, two.megabytes):.0f} MB",
         ]
 
 
 def port(bench: Bench) -> Iterator[Row]:
-    yield ["Scene", "The port", "Two threads"]
+    yield ["Scene", "The port", "Embree, one ray at a time", "Ratio", "Two threads"]
     options = f"--backend saturn --samples {PORT_SAMPLES} --threads "
     for scene in bench.scenes:
         one, two = (run.seconds for run in compare(bench, scene, options + "1", options + "2"))
-        yield [scene, f"{one:.2f} s", f"{one / two:.2f}x"]
+        embree = embree_seconds(bench, scene, f"--estimator plain --samples {PORT_SAMPLES}", True)
+        yield [scene, f"{one:.2f} s", f"{embree:.2f} s", f"{one / embree:.1f}", f"{one / two:.2f}x"]
 
 
 def many_lights(bench: Bench) -> Iterator[Row]:
     yield ["Lights in the hall", "Two threads"]
     hall = json.loads((bench.folder / "hall.json").read_text())
     place = random.Random(1).uniform
-    for count in (10, 100, 1000, 10000):
+    for count in (1, 10, 100, 1000, 10000):
         lights = [hall["lights"][0] | {"position": [place(-11, 11), 3.6, place(-11, 11)]} for _ in range(count)]
         (bench.folder / "lights.json").write_text(json.dumps(hall | {"lights": lights}))
         yield [f"{count:,}", f"{compare(bench, 'lights', '--threads 2')[0].seconds:.1f} s"]

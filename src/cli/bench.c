@@ -37,6 +37,7 @@ static void print_heat(const lp_heat *heat) {
 static void print_tables(const lp_race *race, lp_cpu_level level) {
     printf("%zu shapes, %s, Embree %d; medians of %d rounds\n", race->shape_count, LP_CPU_LEVEL_NAMES[level],
            LP_EMBREE_MAJOR, LP_RACE_ROUNDS);
+    printf("Its direct light takes %zu camera rays and %zu shadow rays\n", race->camera_rays, race->shadow_rays);
     printf("Our tree: %.3f s, %.1f MB. Embree's: %.3f s, %.1f MB\n", race->our_build.seconds,
            (double)race->our_build.bytes / 1e6, race->embree_build.seconds, (double)race->embree_build.bytes / 1e6);
     for (const lp_heat *heat = race->heats; heat < race->heats + race->heat_count; heat++) {
@@ -73,6 +74,8 @@ static void add_build(cJSON *builds, const char *name, lp_build_cost cost) {
 static bool print_json(lp_arena *arena, const lp_race *race, lp_cpu_level level, lp_error *error) {
     cJSON *json = describe_heat(&race->heats[0]);
     cJSON_AddNumberToObject(json, "shapes", (double)race->shape_count);
+    cJSON_AddNumberToObject(json, "camera_rays_in_picture", (double)race->camera_rays);
+    cJSON_AddNumberToObject(json, "shadow_rays_in_picture", (double)race->shadow_rays);
     cJSON_AddStringToObject(json, "cpu", LP_CPU_LEVEL_NAMES[level]);
     cJSON_AddNumberToObject(json, "embree", LP_EMBREE_MAJOR);
     cJSON *builds = cJSON_AddObjectToObject(json, "build");

@@ -183,7 +183,7 @@ lp_race_function lp_run_heats LP_PER_LEVEL(lp_run_heats);
 bool lp_run_heats(lp_world *world, const lp_control *control, const lp_race_rules *rules, lp_race *race,
                   lp_error *error) {
     lp_arena arena = {0};
-    lp_reel reels[LP_REEL_COUNT];
+    lp_reel reels[LP_REEL_COUNT] = {0};
     meeting meet = {.world = world, .rules = rules};
     *race = (lp_race){0};
     while (LP_EMBREE_CALLS[meet.embree_call_count].width) {
@@ -201,6 +201,8 @@ bool lp_run_heats(lp_world *world, const lp_control *control, const lp_race_rule
             run_reel(&meet, (lp_reel_kind)kind, 1, control, race);
         }
     }
+    race->camera_rays = reels[LP_CAMERA_RAYS].rays_seen;
+    race->shadow_rays = reels[LP_DIRECT_SHADOWS].rays_seen;
     lp_release_embree_rival(&meet.embree);
     lp_release_arena(&arena);
     return is_ready;

@@ -33,6 +33,7 @@ typedef struct lp_build_cost {
 
 typedef struct lp_race {
     size_t shape_count;
+    size_t camera_rays, shadow_rays; /* of the whole picture, in direct light */
     lp_build_cost our_build, embree_build;
     size_t heat_count;
     lp_heat heats[LP_MOST_HEATS]; /* first, all shadow rays of direct light on all threads, even if there are none */

@@ -31,12 +31,22 @@ static int source_of(const lp_scene *scene, size_t light_number) {
     return light->type == LP_OMNI && light->omni.is_spot ? LP_SPOT_RAYS : (int)light->type;
 }
 
+static const lp_ray_lanes *rays_of(const lp_batch *batch, bool is_shadow, int packet) {
+    return is_shadow ? &batch->shadows.rays[packet] : &batch->hits[packet].ray;
+}
+
 static void observe(void *context, const lp_batch *batch, bool is_shadow) {
     const recorder *work = context;
     if ((batch->depth > 0) != work->wants_bounces) {
         return;
     }
     lp_reel *reel = &work->reels[(is_shadow ? LP_DIRECT_SHADOWS : LP_CAMERA_RAYS) + work->wants_bounces];
+    const int packet_count = is_shadow ? batch->shadows.count : batch->packet_count;
+    int ray_count = 0;
+    for (int i = 0; i < packet_count; i++) {
+        ray_count += lp_count_bits(lp_mask_bits(rays_of(batch, is_shadow, i)->reach >= 0));
+    }
+    reel->rays_seen += (size_t)ray_count;
     const uint32_t rank = lp_hash(reel->seen++ / RUN_LENGTH + (lp_bits){0})[0];
     if (rank > reel->highest_rank) {
         return;
@@ -50,9 +60,9 @@ static void observe(void *context, const lp_batch *batch, bool is_shadow) {
         kept->rank = rank;
         kept->coherence = is_shadow ? batch->shadows.coherence : lp_coherence_of(batch);
         kept->light = is_shadow ? source_of(work->scene, batch->shadows.light_number) : LP_MIXED_RAYS;
-        kept->packet_count = is_shadow ? batch->shadows.count : batch->packet_count;
+        kept->packet_count = packet_count;
         for (int i = 0; i < kept->packet_count; i++) {
-            kept->rays[i] = is_shadow ? batch->shadows.rays[i] : batch->hits[i].ray;
+            kept->rays[i] = *rays_of(batch, is_shadow, i);
         }
     }
 }
@@ -61,7 +71,8 @@ bool lp_record_rays(lp_arena *arena, lp_world *world, const lp_control *control,
                     lp_reel reels[LP_REEL_COUNT], lp_error *error) {
     for (int kind = 0; kind < LP_REEL_COUNT; kind++) {
         const size_t capacity = most_rays / (kind == LP_DIRECT_SHADOWS ? 1 : 4) / LP_BATCH_SIZE + 2 * RUN_LENGTH;
-        reels[kind] = (lp_reel){0, capacity, LP_NEW(arena, lp_recorded_batch, capacity, error), 0, UINT32_MAX};
+        reels[kind] =
+            (lp_reel){0, capacity, LP_NEW(arena, lp_recorded_batch, capacity, error), .highest_rank = UINT32_MAX};
         if (!reels[kind].batches) {
             return false;
         }

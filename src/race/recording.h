@@ -29,7 +29,8 @@ typedef enum lp_reel_kind {
 typedef struct lp_reel {
     size_t count, capacity;
     lp_recorded_batch *batches; /* in the order in which they were made */
-    atomic_uint seen;
+    atomic_uint seen;           /* batches */
+    atomic_size_t rays_seen;
     atomic_uint highest_rank;
 } lp_reel;
 

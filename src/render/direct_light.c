@@ -7,9 +7,10 @@
 #include "render/steadying.h"
 
 enum {
-    FIRST_EVERY_LIGHT_LIMIT = 32, /* a set that is larger is sampled through its tree */
-    LATER_EVERY_LIGHT_LIMIT = 2,  /* past the first surface, noise in direct light matters less than its cost */
-    FIRST_TREE_SAMPLES = 4        /* halved at each surface, down to 1 */
+    FIRST_EVERY_LIGHT_LIMIT = 128, /* a set that is larger is sampled through its tree */
+    FIRST_EVERY_SHAPE_LIMIT = 32,  /* the same with emissive shapes, whose triangles differ far less than lamps do */
+    LATER_EVERY_LIGHT_LIMIT = 2,   /* past the first surface, noise in direct light matters less than its cost */
+    FIRST_TREE_SAMPLES = 4         /* halved at each surface, down to 1 */
 };
 
 /* How a set of lights is sampled at this depth. */
@@ -228,8 +229,9 @@ void lp_gather_direct_light(lp_batch *batch) {
         .batch = batch, .has_rivals = !is_plain && !batch->is_exact, .next_dimension = LP_DRAW_LIGHT_POINT};
     for (int kind = 0; kind < (is_first ? LP_LIGHT_KIND_COUNT : LP_TWO_SIDED_LIGHTS); kind++) {
         const lp_light_set *set = pass.set = &batch->world->lighting.sets[kind];
+        const size_t first_limit = set->has_surface ? FIRST_EVERY_SHAPE_LIMIT : FIRST_EVERY_LIGHT_LIMIT;
         const bool takes_all =
-            is_plain || batch->is_exact || set->count <= (is_first ? FIRST_EVERY_LIGHT_LIMIT : LATER_EVERY_LIGHT_LIMIT);
+            is_plain || batch->is_exact || set->count <= (is_first ? first_limit : LATER_EVERY_LIGHT_LIMIT);
         pass.tree_samples = takes_all ? 0 : FIRST_TREE_SAMPLES >> (batch->depth < 2 ? batch->depth : 2);
         batch->effort += (size_t)batch->path_count * (takes_all ? set->count : 2 * (size_t)pass.tree_samples) *
                          (is_first ? LP_FIRST_LIGHT_EFFORT : LP_LATER_LIGHT_EFFORT);

@@ -48,6 +48,7 @@ class BenchTest(ProgramTest):
         scene = {"camera": above, "image": {"width": 16, "height": 16}, "shapes": [FLOOR, roof], "lights": [sun]}
         found = self.bench(scene, "--samples", 4, "--bounces", 0, "--threads", 2)
         self.assertEqual((found["rays"], found["share_blocked"], found["threads"]), (1024, 0.25, 2))
+        self.assertEqual((found["camera_rays_in_picture"], found["shadow_rays_in_picture"]), (1024, 1024))
         self.assertEqual(found["others"][0]["threads"], 1)
         self.assertEqual(found["methods"][-1]["name"], "saturn")
         self.assertEqual({method["mismatches"] for method in found["methods"]}, {0})
