@@ -60,13 +60,11 @@ lp_box lp_box_around(const lp_geometry *geometry, size_t shape) {
 bool lp_build_box_tree(const lp_geometry *geometry, unsigned most_children, unsigned most_shapes, int threads,
                        lp_box_tree *tree, lp_error *error) {
     const size_t count = geometry->triangle_count + geometry->curved_count;
-    *tree = (lp_box_tree){0};
-    RTCDevice device = count ? lp_start_embree(threads, error) : NULL;
-    if (!device) {
+    *tree = (lp_box_tree){.device = count ? lp_start_embree(threads, error) : NULL};
+    if (!tree->device) {
         return count == 0;
     }
-    tree->memory = rtcNewBVH(device);
-    rtcReleaseDevice(device); /* which the tree keeps alive */
+    tree->memory = rtcNewBVH(tree->device);
     lp_arena scratch = {0};
     struct RTCBuildPrimitive *boxes = LP_NEW(&scratch, struct RTCBuildPrimitive, count, error);
     if (boxes) {
@@ -97,6 +95,9 @@ bool lp_build_box_tree(const lp_geometry *geometry, unsigned most_children, unsi
 void lp_release_box_tree(lp_box_tree *tree) {
     if (tree->memory) {
         rtcReleaseBVH(tree->memory);
+    }
+    if (tree->device) { /* last, or Embree 4 crashes */
+        rtcReleaseDevice(tree->device);
     }
     *tree = (lp_box_tree){0};
 }

@@ -28,6 +28,7 @@ typedef struct lp_box_node {
 } lp_box_node;
 
 typedef struct lp_box_tree {
+    struct RTCDeviceTy *device;
     struct RTCBVHTy *memory;
     const lp_box_node *root; /* null without geometry */
     atomic_size_t branch_count, leaf_count;
