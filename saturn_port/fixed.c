@@ -1,5 +1,11 @@
 #include "fixed.h"
 
+const uint32_t SP_POWERS_OF_TWO[32] = {0x1,        0x2,        0x4,        0x8,       0x10,      0x20,      0x40,
+                                       0x80,       0x100,      0x200,      0x400,     0x800,     0x1000,    0x2000,
+                                       0x4000,     0x8000,     0x10000,    0x20000,   0x40000,   0x80000,   0x100000,
+                                       0x200000,   0x400000,   0x800000,   0x1000000, 0x2000000, 0x4000000, 0x8000000,
+                                       0x10000000, 0x20000000, 0x40000000, 0x80000000};
+
 /* The place of the highest bit that is set. The SH-2 has no instruction for it. */
 static int highest_bit(sp_wide positive) {
     const uint32_t high = (uint32_t)(positive >> 32);
@@ -19,9 +25,12 @@ sp_unit sp_ratio(sp_wide part, sp_wide whole) {
     if (part <= 0 || part >= whole) {
         return part <= 0 ? 0 : SP_ONE;
     }
-    const int excess = whole > INT32_MAX ? highest_bit(whole) - 30 : 0;
-    const int32_t divisor = (int32_t)(whole >> excess);
-    return sp_divide(sp_widen((int32_t)(part >> excess)) + divisor / 2, divisor);
+    if (whole > INT32_MAX) {
+        const int excess = highest_bit(whole) - 30;
+        part = (sp_wide)sp_shift_right((uint64_t)part, excess);
+        whole = (sp_wide)sp_shift_right((uint64_t)whole, excess);
+    }
+    return sp_divide(sp_widen((int32_t)part) + (uint32_t)whole / 2, (int32_t)whole);
 }
 
 /* For a Q2.30 number from 1 to 4, in Q1.31: a guess within 3%, then Newton's method, which needs no division. */
@@ -41,15 +50,16 @@ sp_root sp_take_root(sp_wide square) {
     if (square <= 0) {
         return (sp_root){0, 0, 0};
     }
-    const int exponent = highest_bit(square) / 2;
+    const int exponent = (int)((unsigned)highest_bit(square) / 2);
     const int spare_bits = SP_UNIT_BITS - exponent;
-    const sp_fine scaled = square << 2 * spare_bits;
+    const sp_fine scaled = (sp_fine)sp_shift_left((uint64_t)square, 2 * spare_bits);
     const uint32_t top = (uint32_t)(scaled >> SP_UNIT_BITS);
     const uint32_t inverse = inverse_root(top);
     const sp_unit rounded_inverse = (sp_unit)((inverse + 1) >> 1);
     /* One more step, on the root itself, brings in the bits that `top` left out. */
     const uint32_t rough = (uint32_t)(sp_multiply_unsigned(top, inverse) >> 31);
     const int32_t lack = (int32_t)sp_shift_down(scaled - (sp_fine)sp_multiply_unsigned(rough, rough), 8);
-    const sp_wide root = rough + sp_shift_down(sp_multiply(lack, rounded_inverse), 2 * SP_UNIT_BITS + 1 - 8);
-    return (sp_root){(int32_t)sp_shift_down(root, spare_bits), rounded_inverse, exponent};
+    const uint32_t root = rough + (uint32_t)sp_shift_down(sp_multiply(lack, rounded_inverse), 2 * SP_UNIT_BITS + 1 - 8);
+    return (sp_root){sp_narrow((sp_wide)sp_multiply_unsigned(root, sp_power_of_two(exponent))), rounded_inverse,
+                     exponent};
 }

@@ -45,7 +45,9 @@ static inline int32_t sp_divide(sp_wide dividend, int32_t divisor) {
     divider->divisor = divisor;
     divider->high = (int32_t)(dividend >> 32);
     divider->low = (int32_t)dividend; /* starts it; reading waits for the quotient */
-    return divider->low;
+    const int32_t quotient = divider->low;
+    /* It misses one overflow: negative numbers whose quotient is exactly 2^31. */
+    return divisor < 0 && dividend < 0 && quotient < 0 ? INT32_MAX : quotient;
 #else
     if (divisor == 0 || dividend == INT64_MIN) {
         return (dividend < 0) == (divisor < 0) ? INT32_MAX : INT32_MIN;
@@ -55,7 +57,41 @@ static inline int32_t sp_divide(sp_wide dividend, int32_t divisor) {
 #endif
 }
 
-/* value / 2^bits, to the nearest and with halves going up. It compiles to one shift, but shifts no negative number. */
+/* The SH-2 shifts only by constants, and multiplies in a few cycles. So there, a shift by a variable is a product. */
+extern const uint32_t SP_POWERS_OF_TWO[32];
+
+static inline uint32_t sp_power_of_two(int exponent) {
+#ifdef __sh__
+    return SP_POWERS_OF_TWO[exponent];
+#else
+    return (uint32_t)1 << exponent;
+#endif
+}
+
+/* By 0 to 62 bits. */
+static inline uint64_t sp_shift_left(uint64_t value, int bits) {
+#ifdef __sh__
+    const uint32_t factor = sp_power_of_two(bits & 31);
+    const uint64_t low = sp_multiply_unsigned((uint32_t)value, factor);
+    return bits < 32 ? low + ((uint64_t)((uint32_t)(value >> 32) * factor) << 32) : low << 32;
+#else
+    return value << bits;
+#endif
+}
+
+/* By 1 to 63 bits. */
+static inline uint64_t sp_shift_right(uint64_t value, int bits) {
+#ifdef __sh__
+    const uint32_t factor = sp_power_of_two(-bits & 31);
+    const uint64_t high = sp_multiply_unsigned((uint32_t)(value >> 32), factor);
+    return bits > 32 ? high >> 32 : high | sp_multiply_unsigned((uint32_t)value, factor) >> 32;
+#else
+    return value >> bits;
+#endif
+}
+
+/* value / 2^bits, to the nearest and with halves going up. It compiles to one shift, but shifts no negative number.
+ * On the SH-2 it is slow unless `bits` is a constant. */
 static inline sp_wide sp_shift_down(sp_wide value, int bits) {
     const sp_wide raised = value + ((sp_wide)1 << bits >> 1);
     return raised < 0 ? ~(~raised >> bits) : raised >> bits;
@@ -67,7 +103,14 @@ static inline sp_wide sp_widen(int32_t value) {
 }
 
 static inline int32_t sp_narrow(sp_wide product) {
+#ifdef __sh__
+    int32_t high = (int32_t)(product >> 32); /* through the carry bit, which needs no constant */
+    uint32_t low = (uint32_t)product;
+    __asm__("shll %1; rotcl %0; shll %1; rotcl %0; shll %1; movt %1; add %1,%0" : "+r"(high), "+r"(low) : : "t");
+    return high;
+#else
     return (int32_t)sp_shift_down(product, SP_UNIT_BITS);
+#endif
 }
 
 static inline int32_t sp_scale(int32_t value, sp_unit share) {
@@ -115,6 +158,11 @@ typedef struct sp_root {
 
 /* Of a product below 2^62 - 2^33, so the root has the format of its factors. All is 0 for one that is not above 0. */
 sp_root sp_take_root(sp_wide square);
+
+/* part / whole, for a part that is no larger. Within 5. */
+static inline sp_unit sp_share_of(int32_t part, sp_root whole) {
+    return sp_scale(part * (int32_t)sp_power_of_two(SP_UNIT_BITS - whole.exponent), whole.inverse);
+}
 
 /* The sine for a cosine, or the reverse. Within 1. */
 static inline sp_unit sp_complement(sp_unit cosine) {

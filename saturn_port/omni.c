@@ -17,7 +17,7 @@ static sp_amount intensity_towards(const sp_light *light, sp_direction outward) 
  * centre's illuminance times 2 / (1 + cos), which stays exact however small the ball looks. */
 static void spread_over_ball(const sp_omni *omni, sp_point start, sp_root distance, sp_pair random, sp_arrival *arrival,
                              sp_overflows *overflows) {
-    const sp_unit sine = (sp_unit)sp_shift_down(sp_multiply(omni->radius, distance.inverse), distance.exponent);
+    const sp_unit sine = sp_share_of(omni->radius, distance);
     const sp_unit factor = sp_ratio(SP_ONE, (sp_wide)SP_ONE + sp_complement(sine));
     const sp_fine versine = sp_scale_wide(sp_multiply(sine, sine), factor);
     const sp_frame frame = sp_frame_around(arrival->path.direction);

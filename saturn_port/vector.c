@@ -2,10 +2,7 @@
 
 sp_span sp_measure(sp_vector a) {
     const sp_root length = sp_take_root(sp_dot(a, a));
-    return (sp_span){{(sp_unit)sp_shift_down(sp_multiply(a.x, length.inverse), length.exponent),
-                      (sp_unit)sp_shift_down(sp_multiply(a.y, length.inverse), length.exponent),
-                      (sp_unit)sp_shift_down(sp_multiply(a.z, length.inverse), length.exponent)},
-                     length};
+    return (sp_span){{sp_share_of(a.x, length), sp_share_of(a.y, length), sp_share_of(a.z, length)}, length};
 }
 
 /* Opposite units are 2 apart, which fits only without a sign. */

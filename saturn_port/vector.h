@@ -33,7 +33,7 @@ static inline sp_vector sp_negate(sp_vector a) {
     return (sp_vector){-a.x, -a.y, -a.z};
 }
 
-/* Three MAC.L. Exact. */
+/* Exact. */
 static inline sp_wide sp_dot(sp_vector a, sp_vector b) {
     return sp_multiply(a.x, b.x) + sp_multiply(a.y, b.y) + sp_multiply(a.z, b.z);
 }
