@@ -28,6 +28,9 @@ $(OUT)/%.o: %.s
 %/picture.elf: $(runtime) $(OUT)/console/picture.o %/scene.data.o
 	$(LINK) -T console/saturn.ld
 
+%/room.elf: $(runtime) $(OUT)/console/room.o $(OUT)/console/view.o %/scene.data.o %/level.data.o
+	$(LINK) -T console/saturn.ld
+
 %/costs.elf: $(runtime) $(OUT)/console/costs.o %/scene.data.o
 	$(LINK) -T console/saturn.ld
 

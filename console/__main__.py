@@ -7,13 +7,13 @@ from pathlib import Path
 from console.cartridge import OBJECTS, ROOT, ConsoleError, export, make
 from console.emulator import CYCLES_PER_SECOND, run
 
-PROGRAMS = {"picture": "the ray tracer"}
+PROGRAMS = {"picture": "the ray tracer", "room": "the room of gouraud quads"}
 
 
 def read_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser("./dev saturn", description=__doc__)
     add = parser.add_argument
-    add("scene", nargs="?", type=Path, default=ROOT / "scenes/jo_point.json", help="default: scenes/jo_point.json")
+    add("scene", nargs="?", type=Path, default=ROOT / "console/room.json", help="default: console/room.json")
     add("-o", "--output", type=Path, default=ROOT / "build/saturn", metavar="DIR", help="default: build/saturn")
     add("--only", choices=PROGRAMS, help="the one program to run")
     add("--size", metavar="WxH", help="of the ray-traced picture, up to 320x224")

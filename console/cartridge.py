@@ -15,10 +15,10 @@ class ConsoleError(Exception):
 def export(lightproof: Path, scene: Path, folder: Path, *options: str) -> str:
     """Returns what it printed."""
     command = [str(lightproof), "export", "-o", str(folder), *options, "--", str(scene)]
-    done = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
     if done.returncode:
-        raise ConsoleError(f"{scene} was not exported")
-    return done.stdout
+        raise ConsoleError(done.stderr.strip())
+    return done.stderr + done.stdout
 
 
 def make(target: Path) -> Path:

@@ -62,15 +62,6 @@ void put_text(const char *text) {
     }
 }
 
-void report(const char *name, uint64_t value) {
-    char digits[] = "\t0000000000000000\n";
-    for (int i = 16; i > 0; i--, value >>= 4) {
-        digits[i] = "0123456789abcdef"[value & 15];
-    }
-    put_text(name);
-    put_text(digits);
-}
-
 void report_crash(void) {
     put_text("crashed\n");
     halt();

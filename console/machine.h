@@ -20,4 +20,11 @@ void run_on_both_cpus(cpu_job *job);
 void put_text(const char *text);
 
 /* Ends a line of it with the name, a tab, and the value in hexadecimal. */
-void report(const char *name, uint64_t value);
+static inline void report(const char *name, uint64_t value) {
+    char digits[] = "\t0000000000000000\n";
+    for (int i = 16; i > 0; i--, value >>= 4) {
+        digits[i] = "0123456789abcdef"[value & 15];
+    }
+    put_text(name);
+    put_text(digits);
+}

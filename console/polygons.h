@@ -4,7 +4,7 @@
 #include "saturn_port/gouraud.h"
 
 enum {
-    MOST_QUADS = 13000
+    MOST_QUADS = 13104 /* that fit in its 512 KB */
 };
 
 /* Starts the transfer, once the one before it has ended. The tables are in the faster work RAM. */

@@ -8,6 +8,7 @@ top_of_slave_stack = top_of_master_stack - 16K;
 _system_command = 0x2010001F;
 _system_is_busy = 0x20100063;
 _backup_ram = 0x20180000;
+_low_work_ram = 0x00200000;
 _vdp1_ram = 0x25C00000;
 _vdp1 = 0x25D00000;
 _vdp2_bitmap = 0x25E00000;

@@ -43,6 +43,12 @@ void lp_write_c_record(lp_c_source *source, const char *shape, const void *recor
     }
 }
 
+void lp_write_c_field(lp_c_source *source, const char *name, const char *shape, const void *record) {
+    lp_write_c(source, ".%s = ", name);
+    lp_write_c_record(source, shape, record);
+    lp_write_c(source, ", ");
+}
+
 void lp_write_c_array(lp_c_source *source, lp_c_array array, const char *name, ...) {
     size_t item_size = 0;
     size_t number_count = 0;

@@ -14,12 +14,16 @@ typedef struct lp_c_source {
 /* Counts nothing. */
 LP_PRINTF(2) void lp_write_c(lp_c_source *source, const char *format, ...);
 
-/* A structure of 32-bit integers: each # of the shape, such as "{{#, #}, #}", stands for the next one. */
+/* Integers that lie side by side. In a shape such as "{{#, #}, w, b}", each mark stands for the next one: # has 32 bits
+ * and a sign, w has 16 and b has 8. */
 void lp_write_c_record(lp_c_source *source, const char *shape, const void *record);
+
+/* The same, as a designated initialiser. */
+void lp_write_c_field(lp_c_source *source, const char *name, const char *shape, const void *record);
 
 typedef struct lp_c_array {
     const char *type;
-    const char *shape; /* of one item; a shape may have w for an unsigned 16-bit number, or b for a byte */
+    const char *shape; /* of one item */
     const void *items;
     size_t count;
 } lp_c_array;

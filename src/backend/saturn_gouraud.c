@@ -82,23 +82,15 @@ static bool make_lamp(lp_saturn_model *model, const lp_light *light, double whit
                        light->name, strength, SP_GOURAUD_MAX_STRENGTH);
     }
     held->lamps[held->lamp_count++] =
-        (lp_saturn_lamp){.position = lp_saturn_point(model, point->position),
-                         .color = {(uint8_t)point->rgb[0], (uint8_t)point->rgb[1], (uint8_t)point->rgb[2]},
-                         .radius = lp_saturn_length(model, point->radius, 1, SP_WORLD_LIMIT),
-                         .strength = (int)strength,
-                         .intensity = point->intensity,
-                         .has_shadows = light->shadows,
-                         .direction = lp_saturn_vector(point->direction, point->is_spot ? SP_FIXED_ONE : 0),
-                         .degrees = (sp_fixed)lround(lp_degrees(2 * point->half_angle) * SP_FIXED_ONE)};
+        (sp_lamp){.position = lp_saturn_point(model, point->position),
+                  .color = {(uint8_t)point->rgb[0], (uint8_t)point->rgb[1], (uint8_t)point->rgb[2]},
+                  .radius = lp_saturn_length(model, point->radius, 1, SP_WORLD_LIMIT),
+                  .strength = (int)strength,
+                  .intensity = point->intensity,
+                  .has_shadows = light->shadows,
+                  .direction = lp_saturn_vector(point->direction, point->is_spot ? SP_FIXED_ONE : 0),
+                  .degrees = (sp_fixed)lround(lp_degrees(2 * point->half_angle) * SP_FIXED_ONE)};
     return true;
-}
-
-static void add_lamp(sp_gouraud *gouraud, const lp_saturn_lamp *lamp) {
-    const int id = sp_gouraud_add_light(gouraud, &lamp->position, lamp->color[0], lamp->color[1], lamp->color[2],
-                                        lamp->radius, lamp->strength);
-    sp_gouraud_set_intensity(gouraud, id, lamp->intensity);
-    sp_gouraud_set_shadows(gouraud, id, lamp->has_shadows);
-    sp_gouraud_set_spot(gouraud, id, &lamp->direction, lamp->degrees);
 }
 
 /* On the host the staged tables are the result, and there is no VDP1 to copy them to. */
@@ -126,7 +118,7 @@ static bool run(lp_arena *scratch, lp_saturn_model *model, sp_gouraud_table tabl
         sp_gouraud_add_mesh(&gouraud, &held->meshes[i]);
     }
     for (size_t i = 0; i < held->lamp_count; i++) {
-        add_lamp(&gouraud, &held->lamps[i]);
+        sp_add_lamp(&gouraud, &held->lamps[i]);
     }
     sp_gouraud_update(&gouraud);
     held->site_count = gouraud.site_count;

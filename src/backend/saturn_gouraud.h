@@ -2,18 +2,7 @@
 #pragma once
 
 #include "backend/gouraud_level.h"
-#include "saturn_port/gouraud.h"
-
-/* The arguments of the calls that make a light. */
-typedef struct lp_saturn_lamp {
-    sp_point position;
-    uint8_t color[3];
-    sp_fixed radius;
-    int strength, intensity;
-    bool has_shadows;
-    sp_vector direction; /* zero for a bulb */
-    sp_fixed degrees;
-} lp_saturn_lamp;
+#include "saturn_port/lamp.h"
 
 /* In the units of the scene's lp_saturn_model. Shadows are by sp_gouraud_trace, on that model's geometry. */
 typedef struct lp_saturn_level {
@@ -22,7 +11,7 @@ typedef struct lp_saturn_level {
     /* Added in this order, their tables are in the level's. All other lights are baked into them. Each mesh's last
      * polygon has the last of its baked tables. */
     sp_gouraud_mesh *meshes;
-    lp_saturn_lamp lamps[SP_GOURAUD_MAX_LIGHTS];
+    sp_lamp lamps[SP_GOURAUD_MAX_LIGHTS];
 } lp_saturn_level;
 
 /* `state` is the saturn back end's. Takes the baked tables, and leaves in them what the library uploads. */

@@ -1,3 +1,4 @@
+/* scene.c */
 #include "backend/saturn_source.h"
 
 #include <inttypes.h>
@@ -15,12 +16,6 @@ enum {
 
 #define BOX_SHAPE "{{{#, #}, {#, #}, {#, #}}}"
 
-static void write_field(lp_c_source *source, const char *name, const char *shape, const void *record) {
-    lp_write_c(source, ".%s = ", name);
-    lp_write_c_record(source, shape, record);
-    lp_write_c(source, ", ");
-}
-
 static size_t count_vertices(const lp_saturn_model *model, const void *attribute) {
     return attribute ? model->world->geometry.vertex_count : 0;
 }
@@ -31,7 +26,7 @@ static size_t count_branches(const sp_geometry *geometry) {
 }
 
 void lp_write_saturn_shapes(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     const sp_geometry *geometry = &model->scene.geometry;
     const struct {
         const char *name;
@@ -53,7 +48,7 @@ void lp_write_saturn_shapes(lp_c_source *source, const lp_exported_scene *export
 }
 
 void lp_write_saturn_tree(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     const sp_geometry *geometry = &model->scene.geometry;
     const char *shape = "{{" BOX_SHAPE ", " BOX_SHAPE "}, {#, #}}";
     lp_write_c_array(source, (lp_c_array){"sp_branch", shape, geometry->branches, count_branches(geometry)},
@@ -73,7 +68,7 @@ static void refer_to_texture(lp_c_source *source, const lp_saturn_model *model, 
 }
 
 void lp_write_saturn_textures(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     for (size_t i = 0; i < model->texture_count; i++) {
         const sp_texture *texture = &model->textures[i].held;
         lp_write_c_array(source, (lp_c_array){"sp_texel", "{w, w, w}", texture->texels, count_texels(texture)},
@@ -106,7 +101,7 @@ static void write_name(lp_c_source *source, const char *name) {
 }
 
 void lp_write_saturn_materials(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     static const char *const GATES[] = {"SP_GATE_NONE", "SP_GATE_CONE", "SP_GATE_HORIZONTAL", "SP_GATE_VERTICAL"};
     const lp_scene *scene = model->world->scene;
     const sp_material *materials = model->scene.materials;
@@ -122,7 +117,7 @@ void lp_write_saturn_materials(lp_c_source *source, const lp_exported_scene *exp
     for (size_t i = 0; i < scene->material_count; i++) {
         const sp_material *material = &materials[i];
         lp_write_c(source, "    {");
-        write_field(source, "color", LP_VECTOR_SHAPE, &material->color);
+        lp_write_c_field(source, "color", LP_VECTOR_SHAPE, &material->color);
         refer_to_texture(source, model, "texture", material->texture);
         if (material->lobe) {
             lp_write_c(source, ".lobe = &lobe_%zu, ", i);
@@ -175,34 +170,34 @@ static void write_model(lp_c_source *source, const lp_saturn_model *model, const
     switch (light->type) {
     case SP_SUN:
         lp_write_c(source, ".type = SP_SUN, .sun = {.versine = %" PRId64 ", ", light->sun.versine);
-        write_field(source, "frame", LP_FRAME_SHAPE, &light->sun.frame);
+        lp_write_c_field(source, "frame", LP_FRAME_SHAPE, &light->sun.frame);
         break;
     case SP_SKY:
         lp_write_c(source, ".type = SP_SKY, .sky = {.horizon = %" PRId32 ", ", light->sky.horizon);
-        write_field(source, "up", LP_VECTOR_SHAPE, &light->sky.up);
+        lp_write_c_field(source, "up", LP_VECTOR_SHAPE, &light->sky.up);
         break;
     case SP_OMNI:
         lp_write_c(source, ".type = SP_OMNI, .omni = {.radius = %" PRId32 ", ", light->omni.radius);
-        write_field(source, "position", LP_VECTOR_SHAPE, &light->omni.position);
+        lp_write_c_field(source, "position", LP_VECTOR_SHAPE, &light->omni.position);
         write_cone(source, &light->omni.cone);
-        write_field(source, "frame", LP_FRAME_SHAPE, &light->omni.frame);
+        lp_write_c_field(source, "frame", LP_FRAME_SHAPE, &light->omni.frame);
         if (light->omni.profile) {
             lp_write_c(source, ".profile = &profile_%d, ", first_with_profile(&model->scene, light->omni.profile));
         }
         break;
     case SP_RECT:
         lp_write_c(source, ".type = SP_RECT, .rect = {");
-        write_field(source, "position", LP_VECTOR_SHAPE, &light->rect.position);
-        write_field(source, "frame", LP_FRAME_SHAPE, &light->rect.frame);
-        write_field(source, "half_width", "#", &light->rect.half_width);
-        write_field(source, "half_height", "#", &light->rect.half_height);
-        write_field(source, "door_depth", "#", &light->rect.door_depth);
-        write_field(source, "door_flare", "#", &light->rect.door_flare);
+        lp_write_c_field(source, "position", LP_VECTOR_SHAPE, &light->rect.position);
+        lp_write_c_field(source, "frame", LP_FRAME_SHAPE, &light->rect.frame);
+        lp_write_c_field(source, "half_width", "#", &light->rect.half_width);
+        lp_write_c_field(source, "half_height", "#", &light->rect.half_height);
+        lp_write_c_field(source, "door_depth", "#", &light->rect.door_depth);
+        lp_write_c_field(source, "door_flare", "#", &light->rect.door_flare);
         refer_to_texture(source, model, "texture", light->rect.texture);
         break;
     case SP_JO_POINT:
         lp_write_c(source, ".type = SP_JO_POINT, .jo_point = {.radius = %" PRId32 ", ", light->jo_point.radius);
-        write_field(source, "position", LP_VECTOR_SHAPE, &light->jo_point.position);
+        lp_write_c_field(source, "position", LP_VECTOR_SHAPE, &light->jo_point.position);
         write_cone(source, &light->jo_point.cone);
         break;
     }
@@ -210,7 +205,7 @@ static void write_model(lp_c_source *source, const lp_saturn_model *model, const
 }
 
 void lp_write_saturn_lights(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     const sp_scene *scene = &model->scene;
     if (scene->light_count == 0) {
         return;
@@ -224,7 +219,7 @@ void lp_write_saturn_lights(lp_c_source *source, const lp_exported_scene *export
     lp_write_c(source, "\nstatic const sp_light lights[] = {\n");
     for (const sp_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         lp_write_c(source, "    {");
-        write_field(source, "color", LP_VECTOR_SHAPE, &light->color);
+        lp_write_c_field(source, "color", LP_VECTOR_SHAPE, &light->color);
         lp_write_c(source,
                    ".strength = %" PRId64 ", .luminance = %" PRId64 ",\n     .clearance = %" PRId32
                    ", .has_size = %d, .casts_shadows = %d, .is_visible = %d, .is_glow = %d,\n     ",
@@ -267,20 +262,20 @@ static void write_scene_fields(lp_c_source *source, const lp_saturn_model *model
     refer_to_array(source, ".scene", "lights", (size_t)scene->light_count);
     lp_write_c(source, "    .scene.light_count = %d, .scene.seed = %" PRIu32 "U, .scene.shows_illuminance = %d, ",
                scene->light_count, scene->seed, scene->shows_illuminance);
-    write_field(source, "scene.up", LP_VECTOR_SHAPE, &scene->up);
+    lp_write_c_field(source, "scene.up", LP_VECTOR_SHAPE, &scene->up);
     lp_write_c(
         source,
         "\n    .scene.camera = {.width = %d, .height = %d, .is_orthographic = %d, .samples_centers = %d,\n        ",
         camera->width, camera->height, camera->is_orthographic, camera->samples_centers);
-    write_field(source, "position", LP_VECTOR_SHAPE, &camera->position);
-    write_field(source, "forward", LP_VECTOR_SHAPE, &camera->forward);
-    write_field(source, "right", LP_VECTOR_SHAPE, &camera->right);
-    write_field(source, "down", LP_VECTOR_SHAPE, &camera->down);
+    lp_write_c_field(source, "position", LP_VECTOR_SHAPE, &camera->position);
+    lp_write_c_field(source, "forward", LP_VECTOR_SHAPE, &camera->forward);
+    lp_write_c_field(source, "right", LP_VECTOR_SHAPE, &camera->right);
+    lp_write_c_field(source, "down", LP_VECTOR_SHAPE, &camera->down);
     lp_write_c(source, "},\n");
 }
 
 void lp_write_saturn_root(lp_c_source *source, const lp_exported_scene *exported) {
-    const lp_saturn_model *model = &exported->model;
+    const lp_saturn_model *model = exported->model;
     const sp_screen *screen = &exported->screen;
     lp_write_c(source, "\nconst sp_export sp_exported = {\n");
     write_scene_fields(source, model);

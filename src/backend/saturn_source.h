@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backend/c_source.h"
+#include "backend/gouraud.h"
 #include "backend/saturn_model.h"
 #include "saturn_port/exported.h"
 
@@ -9,14 +10,15 @@
 #define LP_FRAME_SHAPE "{" LP_VECTOR_SHAPE ", " LP_VECTOR_SHAPE ", " LP_VECTOR_SHAPE "}"
 
 typedef struct lp_exported_scene {
-    lp_saturn_model model;
+    const lp_saturn_model *model;
     sp_screen screen;
+    lp_lit_level lit;
+    uint16_t *colors; /* of its polygons */
 } lp_exported_scene;
 
-/* scene.c, in this order. */
-void lp_write_saturn_shapes(lp_c_source *source, const lp_exported_scene *exported);
-void lp_write_saturn_tree(lp_c_source *source, const lp_exported_scene *exported);
-void lp_write_saturn_textures(lp_c_source *source, const lp_exported_scene *exported);
-void lp_write_saturn_materials(lp_c_source *source, const lp_exported_scene *exported);
-void lp_write_saturn_lights(lp_c_source *source, const lp_exported_scene *exported);
-void lp_write_saturn_root(lp_c_source *source, const lp_exported_scene *exported);
+typedef void lp_part_writer(lp_c_source *source, const lp_exported_scene *exported);
+
+/* Each refers to those before it in its file. */
+lp_part_writer lp_write_saturn_shapes, lp_write_saturn_tree, lp_write_saturn_textures, lp_write_saturn_materials,
+    lp_write_saturn_lights, lp_write_saturn_root;
+lp_part_writer lp_write_saturn_quads, lp_write_saturn_tables, lp_write_saturn_level;

@@ -32,6 +32,7 @@ typedef struct lp_arguments {
     size_t cal_text_count;
     int backend, quantity, estimator, cpu_level, heat_map;
     double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale, rays;
+    double corner_samples;
     const char *mask, *view_file;
     lp_limits limits;
     int width, height;

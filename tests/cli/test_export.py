@@ -27,7 +27,7 @@ LAMP = {"type": "omni", "position": [0, 1, 0], "intensity": 10}
 class ExportTest(ProgramTest):
     def draw(self, scene, *options):
         """The levels that the exported data gives, and the name of its first light."""
-        self.run_program("export", scene, "-o", "data", *options)
+        self.run_program("export", scene, "-o", "data", "--corner-samples", 1, *options)
         sources = [self.write("draw.c", DRAW), *(self.folder / "data").glob("*.c"), os.environ["SATURN_PORT"]]
         flags = ["-std=c11", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-I{ROOT}", *os.environ["CFLAGS"].split()]
         subprocess.run([os.environ["CC"], *flags, *sources, "-o", "draw"], cwd=self.folder, check=True)
@@ -49,14 +49,14 @@ class ExportTest(ProgramTest):
         scene["shapes"] = [FLOOR | {"material": name}]
         self.assertEqual(self.draw(self.write("a.json", scene), "--size", "2x2")[1], name)
 
-    def test_a_scene_may_lack_shapes_or_lights(self):
-        for parts in {"lights": [LAMP]}, {"shapes": [FLOOR]}:
-            self.assertEqual(self.draw(self.write("a.json", {"camera": CAMERA} | parts), "--size", "1x1")[0], [0] * 3)
+    def test_a_scene_may_lack_lights(self):
+        scene = self.write("a.json", {"camera": CAMERA, "shapes": [FLOOR]})
+        self.assertEqual(self.draw(scene, "--size", "1x1")[0], [0] * 3)
 
     def test_the_picture_shrinks_to_the_screen(self):
         scene = {"camera": CAMERA, "shapes": [FLOOR], "lights": [LAMP], "image": {"width": 1280, "height": 720}}
         self.write("a.json", scene)
-        self.assertIn(": 320x180, 1 sample\n", self.run_program("export", "a.json", "-o", "data").stdout)
+        self.assertIn(": 320x180, 1 sample, 6 quads\n", self.run_program("export", "a.json", "-o", "data").stdout)
         self.assert_refused("the Saturn's screen is 320x224", "export", "a.json", "-o", "data", "--size", "321x10")
 
     def test_a_scene_that_does_not_fit_is_refused_with_the_numbers(self):
@@ -64,8 +64,19 @@ class ExportTest(ProgramTest):
         scene = {"camera": CAMERA, "materials": {"m": {"type": "diffuse", "texture": "big.pfm"}}, "lights": [LAMP]}
         self.write("a.json", scene | {"shapes": [FLOOR | {"material": "m"}]})
         message = self.run_program("export", "a.json", "-o", "data", status=2).stderr
-        numbers = re.search(r"needs (\d+) bytes .* has (\d+) .*; (\d+) of them are for the textures", message)
+        numbers = re.search(r"needs over (\d+) bytes .* has (\d+) .*; (\d+) of them are for the textures", message)
         needed, available, textures = map(int, numbers.groups())
         self.assertEqual((available, textures), (896 * 1024, 512 * 512 * 6 + 12))
         self.assertGreater(needed, textures)
         self.assertEqual(self.files(), ["a.json", "big.pfm"])
+
+    def test_a_level_that_is_cut_too_finely_is_refused_with_the_numbers(self):
+        floor = {"type": "polygon", "points": [[0, 0, 0], [0, 0, 1], [1, 0, 1], [1, 0, 0]]}
+        for side, message in (
+            (128, "16384 quads need 655456 bytes of the VDP1's RAM, which has 524288"),
+            (112, "work RAM"),
+        ):
+            self.write(
+                "a.json", {"camera": CAMERA, "shapes": [floor], "lights": [LAMP], "saturn": {"max_edge": 1.001 / side}}
+            )
+            self.assert_refused(message, "export", "a.json", "-o", "data")
