@@ -1,9 +1,10 @@
 /* A bound on many rays: a box that moves from around their starts, at time 0, to around their ends, at time 1. */
 #pragma once
 
-#include "trace/search.h"
+#include "trace/group.h"
 
-#define LP_SHAFT_LENGTH 0x1p44F /* what stands for a reach without end */
+#define LP_SHAFT_LENGTH 0x1p44F        /* what stands for a reach without end */
+#define LP_TURN_BLUR (8 * LP_ROUNDING) /* the error of a point that is put into another frame */
 
 /* Its six sides: the low ones, then the high ones negated. Two more pad the arrays. */
 typedef struct lp_shaft {
@@ -53,6 +54,24 @@ LP_INLINE lp_shaft lp_close_outline(const lp_shaft_outline *outline, float blur)
         shaft.closings[i] = shaft.slopes[i] < 0 ? 1 : -INFINITY;
     }
     return shaft;
+}
+
+/* In the world's own frame if none is given. */
+LP_INLINE lp_shaft lp_bound_rays(lp_group rays, const lp_float_frame *frame) {
+    lp_shaft_outline outline = lp_empty_outline();
+    for (int i = 0; i < rays.packet_count; i++) {
+        lp_ray_lanes packet = lp_rays_at(rays, i);
+        if (frame) {
+            packet.origin = lp_into_frame(lp_spread_frame(frame), packet.origin);
+            packet.direction = lp_into_frame(lp_spread_frame(frame), packet.direction);
+        }
+        const lp_floats idle = (lp_floats)(packet.reach < 0); /* NaN, which is left out */
+        const lp_vec3_lanes start = lp_add(packet.origin, (lp_vec3_lanes){idle, idle, idle});
+        lp_widen_sides(outline.starts, start);
+        lp_widen_sides(outline.ends,
+                       lp_add_scaled(start, packet.direction, lp_min(packet.reach, lp_spread(LP_SHAFT_LENGTH))));
+    }
+    return lp_close_outline(&outline, frame ? LP_TURN_BLUR : 0);
 }
 
 /* The lanes whose boxes the moving one overlaps at some time: start + time x slope <= plane, for each side. */
