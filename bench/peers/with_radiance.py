@@ -58,7 +58,8 @@ class Trial:
 
     def __post_init__(self) -> None:
         self.sensors = write_sensors(self.bench.folder / "sensors.txt", GRID)
-        self.one_sensor = write_sensors(self.bench.folder / "sensor.txt", 1)
+        self.one_sensor = self.bench.folder / "sensor.txt"
+        self.one_sensor.write_text("0 0.01 0 0 -1 0\n")  # facing away from the light, so that it is no work
         halves = {seed: self.bench.cached(self.scene, f"{GRID}-{seed}.csv") for seed in (1001, 1002)}
         for seed, path in halves.items():
             if not path.exists():

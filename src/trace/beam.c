@@ -215,11 +215,11 @@ lp_beam_outcome lp_cast_beam(const lp_wide_tree *tree, const lp_beam *beam, lp_b
     if (tree) {
         set_up_sides(&cast);
         visit_branch(&cast, tree->branches);
+        if (cast.is_hidden || cast.is_too_much) {
+            return cast.is_hidden ? LP_BEAM_CAST : LP_BEAM_TOO_WIDE;
+        }
+        sweep_silhouette(&cast);
     }
-    if (cast.is_hidden || cast.is_too_much) {
-        return cast.is_hidden ? LP_BEAM_CAST : LP_BEAM_TOO_WIDE;
-    }
-    sweep_silhouette(&cast);
     if (!lp_find_gaps(&space->sweep)) {
         return LP_BEAM_TOO_WIDE;
     }
