@@ -8,7 +8,6 @@ enum {
 
 /* Of a light. Triangles that share an edge leave a sliver of rounding error between them. */
 static const double SLIVER_SHARE = 1e-9;
-static const double PRECISION_SHARE = 0.5; /* that a texture aims for, as lights of other colours add to its error */
 static const lp_vec3 AXIS = {0, 0, 1};
 
 /* The integral of direction x its change along the great circle between two directions. */
@@ -89,10 +88,13 @@ static lp_frame frame_of(const lp_outline *outline) {
     return (lp_frame){x, lp_vec3_cross(z, x), z};
 }
 
-/* One light as one sensor sees it. */
+/* A sensor, and the light that it is adding. */
 typedef struct sighting {
     const lp_exact_lighting *exact;
     lp_exact_space *space;
+    lp_float3 point;
+    lp_vec3 normal;
+    double precision;         /* that each texture aims for */
     const lp_wide_tree *tree; /* null for a light that casts no shadows */
     lp_outline outline;
     lp_vec3 facing; /* in the beam's frame */
@@ -112,8 +114,8 @@ static void add_gaps(const sighting *sight, const lp_beam *beam) {
         const lp_flat_point corner = lp_flatten(beam, outline->texture_corners[0]);
         const lp_flat_point opposite = lp_flatten(beam, outline->texture_corners[2]);
         const lp_mosaic_view view = {corner, {opposite.x - corner.x, opposite.y - corner.y}, sight->facing, sweep};
-        part = lp_integrate_mosaic(find_mosaic(sight->exact, outline->texture), &view,
-                                   PRECISION_SHARE * sight->exact->world->settings.precision, &sight->space->mosaic);
+        part = lp_integrate_mosaic(find_mosaic(sight->exact, outline->texture), &view, sight->precision,
+                                   &sight->space->mosaic);
     }
     const lp_rgb illuminance = lp_rgb_multiply(outline->luminance, part.illuminance);
     const double shadow_edge = seen < (1 - SLIVER_SHARE) * whole ? sqrt(whole) : 0; /* rad, roughly */
@@ -147,12 +149,11 @@ static bool add_beam(const sighting *sight, const lp_beam *beam, int cuts) {
     return true;
 }
 
-static bool add_light(const lp_exact_lighting *exact, size_t thread, const lp_emitter *emitter, lp_float3 point,
-                      lp_vec3 normal, lp_exact_light *light) {
-    sighting sight = {exact, &exact->spaces[thread], emitter->shadows ? &exact->world->tracer.tree : NULL,
-                      .light = light};
-    const lp_outline *outline = &sight.outline;
-    if (!emitter->model->outline(emitter->state, point, &sight.outline)) {
+static bool add_light(sighting *sight, const lp_emitter *emitter) {
+    sight->tree = emitter->shadows ? &sight->exact->world->tracer.tree : NULL;
+    sight->outline = (lp_outline){0};
+    const lp_outline *outline = &sight->outline;
+    if (!emitter->model->outline(emitter->state, sight->point, &sight->outline)) {
         return false;
     }
     /* From almost in a triangle's plane, rounding may put a corner behind the point. */
@@ -160,17 +161,17 @@ static bool add_light(const lp_exact_lighting *exact, size_t thread, const lp_em
     lp_clip_convex(&outline->polygon, outline->axis, lp_vec3_dot(outline->axis, outline->polygon.corners[0]) / 64,
                    &ahead);
     lp_beam beam;
-    lp_clip_convex(&ahead, normal, 0, &beam.outline);
+    lp_clip_convex(&ahead, sight->normal, 0, &beam.outline);
     if (beam.outline.count < 3 || lp_brightest(outline->luminance) == 0) {
         return true;
     }
-    beam.apex = lp_widen(point);
+    beam.apex = lp_widen(sight->point);
     beam.frame = frame_of(outline);
     const double clearance = emitter->clearance + 8 * LP_ROUNDING * outline->far_depth;
     beam.near_depth = outline->near_depth - clearance;
     beam.far_depth = outline->far_depth - clearance;
-    sight.facing = lp_frame_project(&beam.frame, normal);
-    return add_beam(&sight, &beam, exact->most_cuts);
+    sight->facing = lp_frame_project(&beam.frame, sight->normal);
+    return add_beam(sight, &beam, sight->exact->most_cuts);
 }
 
 /* As many as take no longer than sampling would, under foliage. */
@@ -210,17 +211,30 @@ bool lp_prepare_exact_lighting(lp_arena *arena, const lp_world *world, lp_exact_
     return is_ready;
 }
 
-bool lp_find_exact_light(const lp_exact_lighting *exact, size_t thread, lp_float3 point, lp_float3 normal,
-                         lp_exact_light *light) {
-    const lp_lighting *lighting = &exact->world->lighting;
-    *light = (lp_exact_light){0};
+static bool add_lights(sighting *sight) {
+    const lp_lighting *lighting = &sight->exact->world->lighting;
+    *sight->light = (lp_exact_light){0};
     for (const lp_light_set *set = lighting->sets; set < lighting->sets + LP_LIGHT_KIND_COUNT; set++) {
         for (const lp_emitter *emitter = set->emitters; set->has_size && emitter < set->emitters + set->count;
              emitter++) {
-            if (emitter->model->look && !add_light(exact, thread, emitter, point, lp_widen(normal), light)) {
+            if (emitter->model->look && !add_light(sight, emitter)) {
                 return false;
             }
         }
     }
-    return light->error <= exact->world->settings.precision * lp_brightest(light->illuminance);
+    return true;
+}
+
+bool lp_find_exact_light(const lp_exact_lighting *exact, size_t thread, lp_float3 point, lp_float3 normal,
+                         lp_exact_light *light) {
+    const double precision = exact->world->settings.precision;
+    sighting sight = {exact, &exact->spaces[thread], point, lp_widen(normal), precision, .light = light};
+    /* Lights of unlike colours may each be precise enough and their sum not, so a second try takes the finest tiles. */
+    for (int attempt = 0; attempt < 2 && add_lights(&sight); attempt++) {
+        if (light->error <= precision * lp_brightest(light->illuminance)) {
+            return true;
+        }
+        sight.precision = 0;
+    }
+    return false;
 }
