@@ -39,22 +39,41 @@ static inline uint64_t sp_multiply_unsigned(uint32_t a, uint32_t b) {
 
 /* The divider. Rounds towards zero; a quotient that does not fit, or a divisor of 0, gives the nearest limit.
  * Each CPU has its own, which an interrupt handler must leave alone. SP_NO_DIVIDER is for other SuperH chips. */
-static inline int32_t sp_divide(sp_wide dividend, int32_t divisor) {
 #if defined(__sh__) && !defined(SP_NO_DIVIDER)
-    volatile struct { int32_t divisor, unused[3], high, low; } *const divider = (volatile void *)0xFFFFFF00;
+typedef volatile struct { int32_t divisor, unused[3], high, low; } * sp_division;
+
+static inline sp_division sp_start_division(sp_wide dividend, int32_t divisor) {
+    const sp_division divider = (sp_division)0xFFFFFF00;
     divider->divisor = divisor;
     divider->high = (int32_t)(dividend >> 32);
-    divider->low = (int32_t)dividend; /* starts it; reading waits for the quotient */
-    const int32_t quotient = divider->low;
-    /* It misses one overflow: negative numbers whose quotient is exactly 2^31. */
-    return divisor < 0 && dividend < 0 && quotient < 0 ? INT32_MAX : quotient;
+    divider->low = (int32_t)dividend;
+    return divider;
+}
+
+/* Waits for what is left of 39 cycles. For a divisor above 0, and with no other division in between. */
+static inline int32_t sp_finish_division(sp_division divider) {
+    return divider->low;
+}
 #else
+typedef int32_t sp_division;
+
+static inline sp_division sp_start_division(sp_wide dividend, int32_t divisor) {
     if (divisor == 0 || dividend == INT64_MIN) {
         return (dividend < 0) == (divisor < 0) ? INT32_MAX : INT32_MIN;
     }
     const sp_wide quotient = dividend / divisor;
     return quotient > INT32_MAX ? INT32_MAX : quotient < INT32_MIN ? INT32_MIN : (int32_t)quotient;
+}
+
+static inline int32_t sp_finish_division(sp_division quotient) {
+    return quotient;
+}
 #endif
+
+static inline int32_t sp_divide(sp_wide dividend, int32_t divisor) {
+    const int32_t quotient = sp_finish_division(sp_start_division(dividend, divisor));
+    /* The divider misses one overflow: negative numbers whose quotient is exactly 2^31. */
+    return divisor < 0 && dividend < 0 && quotient < 0 ? INT32_MAX : quotient;
 }
 
 /* The SH-2 shifts only by constants, and multiplies in a few cycles. So there, a shift by a variable is a product. */

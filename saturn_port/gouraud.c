@@ -126,7 +126,7 @@ void sp_gouraud_sample(const sp_gouraud *gouraud, const sp_point *position, int 
     for (int id = 0; id < gouraud->light_count; id++) {
         const sp_gouraud_light *light = &gouraud->lights[id];
         if (light->is_sampled && sp_is_shining(light)) {
-            const int gain = sp_find_gain(gouraud, &light->source, position, NULL);
+            const int gain = sp_find_facing_gain(gouraud, &light->source, position);
             for (int i = 0; i < 3; i++) {
                 sums[i] += (uint32_t)(gain * light->levels[i]);
             }

@@ -92,7 +92,7 @@ static inline int32_t find_inverse_length(sp_vector *a, uint32_t square) {
 }
 
 /* Q16.16, for a direction in Q5.27. */
-static uint32_t read_cone(const sp_gouraud_source *source, sp_vector direction) {
+static inline uint32_t read_cone(const sp_gouraud_source *source, sp_vector direction) {
     sp_vector chord = {direction.x * 4 - source->axis.x, direction.y * 4 - source->axis.y,
                        direction.z * 4 - source->axis.z};
     uint32_t square = 0;
@@ -109,32 +109,53 @@ static bool is_in_shadow(const sp_gouraud *gouraud, const sp_point *light, const
     return gouraud->is_blocked(gouraud->context, light, &direction, span.length.value - span.length.value / 256);
 }
 
-int sp_find_gain(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *point,
-                 const int16_t *normal) {
+/* Facing x falloff x cone, in Q2.14. `normal` is null for a surface that faces the light. It is compiled once for each
+ * constant `is_spot`, so that a bulb's loop keeps all that it needs in registers. */
+static inline __attribute__((always_inline)) int find_gain(const sp_gouraud_source *source, bool is_spot,
+                                                           const sp_point *point, const int16_t *normal) {
     sp_vector offset = sp_subtract(*point, source->position);
     uint32_t square = 0;
     if (!enter_ball(&source->reach, &offset, &square)) {
         return 0;
     }
-    if ((offset.x | offset.y | offset.z) == 0) {
+    if (square == 0 && (offset.x | offset.y | offset.z) == 0) {
         return normal ? 0 : 1 << SP_GAIN_BITS;
     }
     const uint32_t radius_squared = source->reach.square / 16;
-    const uint32_t falloff = (uint32_t)sp_divide((sp_wide)radius_squared << 24, (int32_t)(radius_squared + square));
+    const sp_division falloff = sp_start_division((sp_wide)radius_squared << 24, (int32_t)(radius_squared + square));
     const int32_t inverse = find_inverse_length(&offset, square);
-    uint32_t share = 1U << 24; /* Q8.24, as the falloff is */
+    uint32_t share = 1U << 25; /* Q7.25 */
     if (normal) {
         const int32_t height = signed_top_half(offset.x, normal[0] * 65536) +
                                signed_top_half(offset.y, normal[1] * 65536) +
                                signed_top_half(offset.z, normal[2] * 65536);
-        share = top_half((uint32_t)sp_abs(height), (uint32_t)inverse) / 2;
+        share = (uint32_t)sp_abs(signed_top_half(height, inverse));
     }
-    if (source->is_spot) {
+    if (is_spot) {
         const sp_vector direction = {signed_top_half(offset.x, inverse), signed_top_half(offset.y, inverse),
                                      signed_top_half(offset.z, inverse)};
         share = (uint32_t)(sp_multiply_unsigned(share, read_cone(source, direction)) >> 16);
     }
-    const int gain = (int)((top_half(share, falloff) + 2) >> 2);
+    return (int)((top_half(share, (uint32_t)sp_finish_division(falloff)) + 4) >> 3);
+}
+
+void sp_find_gains(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *points,
+                   const sp_gouraud_place *places, int count, int16_t *restrict gains) {
+    for (int i = 0; !source->is_spot && i < count; i++) {
+        gains[i] = (int16_t)find_gain(source, false, &points[places[i].point], places[i].normal);
+    }
+    for (int i = 0; source->is_spot && i < count; i++) {
+        gains[i] = (int16_t)find_gain(source, true, &points[places[i].point], places[i].normal);
+    }
+    for (int i = 0; source->has_shadows && gouraud->is_blocked && i < count; i++) {
+        if (gains[i] && is_in_shadow(gouraud, &source->position, &points[places[i].point])) {
+            gains[i] = 0;
+        }
+    }
+}
+
+int sp_find_facing_gain(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *point) {
+    const int gain = find_gain(source, source->is_spot, point, NULL);
     return gain && source->has_shadows && gouraud->is_blocked && is_in_shadow(gouraud, &source->position, point) ? 0
                                                                                                                  : gain;
 }

@@ -15,9 +15,12 @@ sp_gouraud_ball sp_make_ball(int32_t radius);
 
 void sp_shape_cone(sp_gouraud_source *source, const sp_vector *direction, sp_fixed degrees);
 
-/* Q2.14, within 2 steps; 4 in a cone's ramp. Without a normal, of a surface that faces the light. */
-int sp_find_gain(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *point,
-                 const int16_t *normal);
+/* Q2.14: facing x cone x falloff at each place, or 0 in shadow. */
+void sp_find_gains(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *points,
+                   const sp_gouraud_place *places, int count, int16_t *restrict gains);
+
+/* The same for a surface that faces the light. */
+int sp_find_facing_gain(const sp_gouraud *gouraud, const sp_gouraud_source *source, const sp_point *point);
 
 static inline bool sp_is_shining(const sp_gouraud_light *light) {
     return light->levels[0] || light->levels[1] || light->levels[2];

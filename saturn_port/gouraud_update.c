@@ -79,7 +79,6 @@ static bool may_reach(const sp_gouraud_source *source, const sp_gouraud_slot *sl
 static void change_gains(const sp_gouraud *gouraud, sp_gouraud_slot *slot, int id) {
     const sp_gouraud_source *source = &gouraud->lights[id].source;
     const sp_gouraud_place *places = gouraud->memory.places + slot->first_site;
-    const sp_point *points = slot->mesh->points;
     sp_gouraud_share *share = &slot->shares[id];
     int16_t *gains = gains_of(&gouraud->memory, slot, id);
     const bool is_near = may_reach(source, slot);
@@ -87,11 +86,11 @@ static void change_gains(const sp_gouraud *gouraud, sp_gouraud_slot *slot, int i
     for (int start = first; start < end; start += BATCH) {
         const int count = end - start < BATCH ? end - start : BATCH;
         int16_t changes[BATCH];
-        for (int i = 0; i < count; i++) {
-            const sp_gouraud_place *place = &places[start + i];
-            const int gain = sp_find_gain(gouraud, source, &points[place->point], place->normal);
-            changes[i] = (int16_t)(gain - gains[start + i]);
-            gains[start + i] = (int16_t)gain;
+        sp_find_gains(gouraud, source, slot->mesh->points, places + start, count, changes);
+        for (int16_t *change = changes, *gain = gains + start; change < changes + count; change++, gain++) {
+            const int16_t old = *gain;
+            *gain = *change;
+            *change = (int16_t)(*change - old);
         }
         add_light(&gouraud->memory, slot, start, changes, count, share->levels);
     }
