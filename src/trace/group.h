@@ -16,7 +16,7 @@ LP_INLINE lp_vec3_lanes lp_load_rows(const float *from, size_t stride) {
 }
 
 LP_INLINE lp_ray_lanes lp_rays_at(lp_group rays, int packet) {
-    if (rays.packets) {
+    if (!rays.bundle) {
         return rays.packets[packet];
     }
     const int first = packet * LP_LANE_COUNT;
@@ -26,7 +26,7 @@ LP_INLINE lp_ray_lanes lp_rays_at(lp_group rays, int packet) {
 }
 
 LP_INLINE lp_ints lp_numbers_at(lp_group rays, int packet) {
-    return rays.packets ? rays.first_number + packet * LP_LANE_COUNT + lp_lane_numbers()
+    return !rays.bundle ? rays.first_number + packet * LP_LANE_COUNT + lp_lane_numbers()
                         : lp_load_ints(&rays.bundle->numbers[packet * LP_LANE_COUNT]);
 }
 

@@ -18,7 +18,7 @@ LP_INLINE unsigned cross_shape(const lp_search *search, const lp_ray_lanes *rays
 }
 
 LP_INLINE void store_answers(lp_group rays, int packet, void *answers, lp_ints values) {
-    if (rays.packets) {
+    if (!rays.bundle) {
         lp_store_ints((int32_t *)answers + rays.first_number + packet * LP_LANE_COUNT, values);
         return;
     }

@@ -69,8 +69,8 @@ static void split(lp_group whole, const lp_shaft *shaft, const lp_float_frame *f
 
 /* The shaft is in the list's frame. */
 static void narrow_down(lp_search *search, lp_group rays, const lp_shaft *shaft, lp_candidate_list *list, int splits) {
-    const int few = SHAPES_WORTH_SPLITTING + TESTS_FOR_A_SPLIT / rays.packet_count;
-    if (list->count <= few || rays.packet_count == 1 || splits == MOST_SPLITS) {
+    if ((list->count - SHAPES_WORTH_SPLITTING) * rays.packet_count <= TESTS_FOR_A_SPLIT || rays.packet_count == 1 ||
+        splits == MOST_SPLITS) {
         if (list->count > SHAPES_FOR_A_PACKET) {
             abandon(search, rays);
         } else {
