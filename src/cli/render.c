@@ -84,6 +84,15 @@ static bool expose(const lp_arguments *arguments, lp_scene *scene, const lp_sett
     return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
 }
 
+static void warn_if_black(const lp_image *image, lp_error *error) {
+    for (size_t i = 0; i < 3 * lp_count_pixels(image); i++) {
+        if (image->rgb[i] != 0) {
+            return;
+        }
+    }
+    lp_warn(error, "the picture is all black; is the camera, or every light, inside a shape or facing away?");
+}
+
 static void report(const output_files *outputs, const exposure *result, const lp_settings *settings,
                    const lp_display *display, bool is_white_chosen) {
     for (size_t i = 0; i < outputs->count; i++) {
@@ -119,6 +128,9 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     const lp_display display = lp_choose_display(arguments, scene, &settings, outputs.has_png ? &result.image : NULL);
     if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
         return LP_EXIT_BAD_INPUT;
+    }
+    if (!lp_was_interrupted()) {
+        warn_if_black(&result.image, error);
     }
     report(&outputs, &result, &settings, &display, is_white_chosen);
     return LP_EXIT_DONE;

@@ -131,3 +131,8 @@ class RenderTest(ProgramTest):
             done = self.run_program("render", self.write("pasted.json", scene), "-o", "a.pfm", "--size", "16x9")
             self.assertEqual(done.stderr, "")
             self.assertGreater(max(read_pfm(self.folder / "a.pfm")[2]), 0)
+
+    def test_a_black_picture_gets_a_hint(self):
+        self.write("buried.json", FLOOR | {"lights": [{"type": "omni", "position": [0, -0.5, 0], "intensity": 1}]})
+        self.assertIn("all black", self.run_program("render", "buried.json", "-o", "dark.png").stderr)
+        self.assertEqual(self.run_program("render", "floor.json", "-o", "lit.png").stderr, "")
