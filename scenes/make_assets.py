@@ -244,13 +244,55 @@ def write_mesh(name: str, sheets: Sequence[Array]) -> None:
     (ASSETS / name).write_bytes("\n".join(header).encode() + table.tobytes() + b"".join(faces))
 
 
+DUNGEON = """
+##########
+#...##...#
+#........#
+#.#.##...#
+#...######
+#....#####
+#....#####
+##########
+"""
+
+
+def write_dungeon() -> None:
+    """A level as a Saturn game has it: Y down, a quad to each side of a 64-unit cell, and each facing the open air."""
+    plan = DUNGEON.split()[::-1]
+    size, height = 64, -128
+    numbers: dict[tuple[int, int, int], int] = {}
+    faces = []
+    for z, x in np.argwhere(np.array([list(row) for row in plan]) == ".").tolist():
+        rim = [(size * (x + dx), size * (z + dz)) for dx, dz in ((0, 0), (1, 0), (1, 1), (0, 1))]
+        quads = [[(a, 0, b) for a, b in rim], [(a, height, b) for a, b in rim[::-1]]]
+        for i, (dx, dz) in enumerate(((0, -1), (1, 0), (0, 1), (-1, 0))):
+            (a, b), (c, d) = rim[(i + 1) % 4], rim[i]
+            for low in (0, -size) if plan[z + dz][x + dx] == "#" else ():
+                quads.append([(a, low, b), (c, low, d), (c, low - size, d), (a, low - size, b)])
+        for quad in quads:
+            corners = (f"{numbers.setdefault(point, len(numbers) + 1)}/{i + 1}" for i, point in enumerate(quad))
+            faces.append("f " + " ".join(corners))
+    lines = [*(f"v {x} {y} {z}" for x, y, z in numbers), "vt 0 0", "vt 1 0", "vt 1 1", "vt 0 1", *faces]
+    (ASSETS / "dungeon.obj").write_text("\n".join(lines) + "\n")
+
+
+def bricks() -> Array:
+    """32 texels square, as a Saturn's textures are."""
+    row, column = np.mgrid[:32, :32]
+    along = (column + 8 * (row // 8)) % 32
+    random = np.random.default_rng(6)
+    tone = random.uniform(0.5, 0.6, (4, 2))[row // 8, along // 16] + random.uniform(-0.025, 0.025, (32, 32))
+    return np.asarray(np.where((row % 8 == 0) | (along % 16 == 0), 0.38, tone)[..., None] * np.array([255, 245, 230]))
+
+
 def main() -> None:
     ASSETS.mkdir(exist_ok=True)
     gamma = np.arange(0.0, 181)
     write_lm63("downlight.ies", "Downlight with two rings", gamma[:91], downlight_candela(gamma[:91]))
     write_lm63("sconce.ies", "Up and down sconce", gamma, sconce_candela(gamma))
     write_fan_eulumdat("fan.ldt")
-    for texture in (bars, checker):
+    write_dungeon()
+    for texture in (bars, bricks, checker):
         write_texture(f"{texture.__name__}.png", texture())
     for texture in (dusk, planks, screen):
         write_texture(f"{texture.__name__}.jpg", texture())

@@ -94,6 +94,10 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     if (arguments->gouraud) {
         return lp_measure_gouraud(arena, arguments, scene, &settings, error) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
     }
+    if (arguments->white > 0) {
+        lp_set_error(error, "--white: measure needs it only with --gouraud; leave it out");
+        return LP_EXIT_BAD_INPUT;
+    }
     if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
         fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
     }

@@ -128,3 +128,15 @@ class ReportTest(ProgramTest):
         self.assertEqual(self.browser.evaluate("[byId('heat').width, byId('heat').height]"), [501, 301])
         self.assert_readout(self.report["worst"]["x"], self.report["worst"]["y"])
         self.assertIn("by its worst pixel", self.text("reduction"))
+
+    def test_a_gouraud_report_shows_its_own_causes_and_cuts(self):
+        self.open(YARD, "--gouraud")
+        found = self.report["gouraud"]
+        for cells, (name, size) in zip(self.table("causes")[1:], found["causes"].items(), strict=True):
+            self.assertTrue(cells[0].lower().startswith(name.replace("total", "together")))
+            self.assertTrue(math.isclose(float(cells[1]), size["rmse"], rel_tol=0.01))
+        polygons = [f"{cut['polygons']:,}" for cut in found["cuts"]]
+        self.assertEqual([cells[1] for cells in self.table("cuts")[1:]], polygons)
+        self.assertEqual(len(self.table("coarsest")), 1 + len(found["coarsest"]))
+        self.assertEqual(self.browser.evaluate("['lights', 'cuts'].map(id => !byId(id).offsetParent)"), [True, False])
+        self.assertEqual(self.canvas("test"), read_png(self.folder / "out/test.png")[2])

@@ -79,9 +79,9 @@ function summarizeGouraud() {
   const cause = greatest(Object.keys(causes).slice(0, -1), (key) => causes[key].rmse);
   return [
     [
-      ...["Against light at every pixel, the greatest cause of error is ", strong(cause), ". Apart from the "],
-      `${counted(corners.flipped, "corner")} whose shadow flipped, the tables are within `,
-      ...[strong(`${Math.ceil(100 * corners.max_steps) / 100} steps`), " of exact."],
+      ...["Against light at every pixel, the greatest cause of error is ", strong(cause), ". The tables are within "],
+      ...[strong(`${Math.ceil(100 * corners.max_steps) / 100} steps`), " of exact"],
+      corners.flipped ? `, but for ${counted(corners.flipped, "corner")} whose shadow flipped.` : ".",
     ],
     ["Interpolation, in steps", number(causes.interpolation.rmse)],
     ["Corners that differ", `${count(corners.differing)} of ${count(corners.count)}`],
