@@ -8,6 +8,7 @@ enum {
 
 /* Of a light. Triangles that share an edge leave a sliver of rounding error between them. */
 static const double SLIVER_SHARE = 1e-9;
+static const double BOUNDARY_ROUNDING = 1e-14; /* sr for each radian: what is left of a sum that should be 0 */
 static const lp_vec3 AXIS = {0, 0, 1};
 
 /* The integral of direction x its change along the great circle between two directions. */
@@ -106,7 +107,8 @@ static void add_gaps(const sighting *sight, const lp_beam *beam) {
     const lp_sweep *sweep = &sight->space->beam.sweep;
     const double seen = projected_solid_angle(outline->rim_radius, sweep, sight->facing);
     const double whole = seen > 0 ? whole_solid_angle(outline->rim_radius, beam, sight->facing) : 0;
-    if (seen <= SLIVER_SHARE * whole || whole <= 0) {
+    const double span = lp_lesser(sweep->most.x - sweep->least.x + sweep->most.y - sweep->least.y, 1); /* rad */
+    if (seen <= SLIVER_SHARE * whole + BOUNDARY_ROUNDING * span || whole <= 0) {
         return;
     }
     lp_mosaic_light part = {.illuminance = {seen, seen, seen}};
