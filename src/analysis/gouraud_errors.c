@@ -67,9 +67,10 @@ static bool light_without_shadows(inquiry *job, lp_lit_level lit[], lp_error *er
     return light_sides(job, &stage, lit, error);
 }
 
-/* A corner's shadow flipped if it is more wrong than rounding can make it, by a margin that goes with the shadows. */
+/* A corner's shadow flipped if it is more wrong than rounding can make it, but not with shadows off. Where light
+ * is baked before the library adds its own, it is rounded twice. */
 static bool compare_corners(inquiry *job, lp_error *error) {
-    const double rounding = 0.55, margin = 0.25;
+    const double rounding = 0.55, two_roundings = 1.05;
     lp_gouraud_errors *errors = job->errors;
     lp_lit_level unshadowed[LP_SIDE_COUNT] = {0};
     for (size_t i = 0; i < 4 * errors->polygon_count; i++) {
@@ -79,7 +80,7 @@ static bool compare_corners(inquiry *job, lp_error *error) {
             return false;
         }
         const double otherwise = is_suspect ? find_corner_error(job, unshadowed, i) : steps;
-        const bool is_flipped = is_suspect && (otherwise <= rounding || (steps > 1 && otherwise + margin < 1));
+        const bool is_flipped = is_suspect && otherwise <= (steps > two_roundings ? two_roundings : rounding);
         job->unflipped[i / 4].corners[i % 4] =
             job->lit[is_flipped ? LP_REFERENCE : LP_TEST].tables[i / 4].corners[i % 4];
         errors->differing_corners += differs;

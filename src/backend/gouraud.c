@@ -50,13 +50,15 @@ static bool plan_pass(const lp_scene *scene, bool is_direct, light_pass *pass, l
 }
 
 /* A jo_point goes by the polygon's own normal, and by one ray to the very corner, whichever polygon that belongs to. So
- * its sensor is a hair along that ray. */
+ * its sensor is a hair along that ray, and never across the end of the light's reach. */
 static lp_sensor place_sensor(const lp_level *level, const lp_light *jo_point, lp_place place) {
     const lp_spot spot = lp_find_spot(level, jo_point ? place : lp_inset_place(level, place));
     lp_sensor sensor = {spot.position, jo_point ? lp_face_normal(level, place.polygon) : spot.normal};
     if (jo_point) {
         const lp_vec3 to_light = lp_vec3_subtract(jo_point->jo_point.position, spot.position);
-        const double share = fmin(fmax(4 * level->inset / lp_vec3_length(to_light), 0x1p-12), 0x1p-9);
+        const double distance = lp_vec3_length(to_light);
+        const bool is_reached = distance <= 4 * jo_point->jo_point.radius;
+        const double share = (is_reached ? 1 : -1) * fmin(fmax(4 * level->inset / distance, 0x1p-12), 0x1p-9);
         sensor.position = lp_vec3_add_scaled(spot.position, to_light, share);
         sensor.direction = lp_vec3_scale(sensor.direction, copysign(1, lp_vec3_dot(sensor.direction, to_light)));
     }

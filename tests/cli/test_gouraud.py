@@ -61,6 +61,13 @@ class GouraudTest(ProgramTest):
                 self.assert_steps(rows, torch_steps)
                 self.assert_steps(self.corners(scene | {"lights": [BULB]}, "--backend", backend), bulb_steps)
 
+    def test_a_jo_point_ends_at_exactly_four_radii(self):
+        for backend in BACKENDS:
+            for height, steps in ((4, 3 + 10), (4.0002, 3)):
+                light = TORCH | {"position": [0, -height, 0], "radius": 1, "strength": 16 * 17 * 10}
+                rows = self.corners(ROOM | {"lights": [light]}, "--backend", backend)
+                self.assertEqual(max(row["r"] for row in rows), steps)
+
     def test_white_scales_every_light(self):
         for backend in BACKENDS:
             rows = self.corners(ROOM, "--backend", backend, "--white", 2)
