@@ -41,4 +41,5 @@ $(OUT)/%.o: %.s
 $(OUT)/boot.rom: $(OUT)/console/boot.o
 	sh-elf-objcopy -O binary $< $@
 
+include tests/console/Makefile
 -include $(wildcard $(OUT)/*/*.d $(OUT)/*/*/*.d)
