@@ -9,13 +9,16 @@ typedef struct command {
 } command;
 
 enum {
-    SET_UP_COMMANDS = 2,
+    SET_UP_COMMANDS = 3,
     DRAW_QUAD = 4,
     SET_CLIPPING = 9,
     SET_ORIGIN = 10,
     END_OF_COMMANDS = 0x8000,
     OPAQUE_GOURAUD = 0x00C4,
-    DRAW_IN_EACH_FRAME = 2,
+    OPAQUE_FLAT = 0x00C0,
+    DRAW_NOW = 1,
+    HAS_DRAWN = 2,
+    SWAP_ONCE = 3,
     READ_BY_4_WRITE_BY_2 = 0x101,
     DMA_GO = 0x101,
     START_ON_GO = 7,
@@ -28,7 +31,7 @@ typedef struct vdp1_memory {
 } vdp1_memory;
 
 extern volatile vdp1_memory vdp1_ram;
-extern volatile struct { uint16_t format, buffer_mode, trigger, erase_color, erase_from, erase_to; } vdp1;
+extern volatile struct { uint16_t format, buffer_mode, trigger, unused[5], status; } vdp1;
 extern volatile struct {
     const volatile void *from, *to;
     uint32_t bytes, steps, enable, mode;
@@ -65,11 +68,30 @@ void add_quad(const sp_pair corners[4], uint16_t color, size_t table) {
     vdp1_ram.commands[SET_UP_COMMANDS + quad_count++] = quad;
 }
 
-void start_drawing(void) {
-    vdp1_ram.commands[0] = (command){.control = SET_CLIPPING, .corners[2] = {SCREEN_WIDTH - 1, SCREEN_HEIGHT - 1}};
+void end_quads(void) {
+    enum {
+        RIGHT = SCREEN_WIDTH - 1,
+        BOTTOM = SCREEN_HEIGHT - 1
+    };
+    vdp1_ram.commands[0] = (command){.control = SET_CLIPPING, .corners[2] = {RIGHT, BOTTOM}};
     vdp1_ram.commands[1] = (command){.control = SET_ORIGIN};
+    vdp1_ram.commands[2] = (command){.control = DRAW_QUAD,
+                                     .mode = OPAQUE_FLAT,
+                                     .corners = {{0, 0}, {RIGHT, 0}, {RIGHT, BOTTOM}, {0, BOTTOM}}}; /* black */
     vdp1_ram.commands[SET_UP_COMMANDS + quad_count].control = END_OF_COMMANDS;
-    vdp1.format = vdp1.buffer_mode = vdp1.erase_color = vdp1.erase_from = 0;
-    vdp1.erase_to = SCREEN_WIDTH / 8 << 9 | (SCREEN_HEIGHT - 1);
-    vdp1.trigger = DRAW_IN_EACH_FRAME;
+    vdp1.format = 0;
+    vdp1.buffer_mode = SWAP_ONCE; /* and from then on only when told */
+    wait_for_blank();
+    wait_for_blank();
+}
+
+/* The buffers swap just after a blank, so the next drawing must wait for a second one. */
+void draw_frame(void) {
+    wait_for_upload();
+    vdp1.trigger = DRAW_NOW;
+    do {
+        wait_for_blank();
+    } while (!(vdp1.status & HAS_DRAWN));
+    vdp1.buffer_mode = SWAP_ONCE;
+    wait_for_blank();
 }

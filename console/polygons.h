@@ -14,5 +14,7 @@ void wait_for_upload(void);
 /* Later quads cover earlier ones. The corners are in pixels, from -2048 to 2047. */
 void add_quad(const sp_pair corners[4], uint16_t color, size_t table);
 
-/* From now on the VDP1 draws them all in each frame. */
-void start_drawing(void);
+void end_quads(void);
+
+/* Draws them all, however long that takes, and then shows them. */
+void draw_frame(void);

@@ -34,7 +34,6 @@ static void move(int frames_left) {
 }
 
 static uint64_t time_update(void) {
-    wait_for_blank();
     const uint64_t start = count_cycles();
     sp_gouraud_update(&gouraud);
     wait_for_upload();
@@ -49,6 +48,7 @@ static void animate(void) {
         flickering += time_update();
         move(frames_left);
         moving += time_update();
+        draw_frame();
     }
     report("A flicker of the first lamp", flickering / (FRAMES - 1));
     report("A move of the last lamp, without shadows", moving / (FRAMES - 1));
@@ -79,4 +79,5 @@ void run_program(void) {
     if (level->lamp_count > 0) {
         animate();
     }
+    draw_frame();
 }

@@ -88,5 +88,5 @@ void show_level(const sp_level *level, const sp_camera *camera) {
     for (size_t i = 0; i < count; i++) {
         add_quad(quads[i].corners, level->colors[quads[i].number], quads[i].number);
     }
-    start_drawing();
+    end_quads();
 }

@@ -8,7 +8,7 @@
 enum {
     CODES_PER_LEVEL = 256 / SP_SCREEN_LEVELS,
     COMMAND_BYTES = 32, /* the VDP1 takes one for each quad */
-    OTHER_COMMANDS = 3  /* to begin and to end */
+    OTHER_COMMANDS = 4  /* to set up, to clear the screen and to end */
 };
 
 enum {

@@ -73,7 +73,7 @@ class ExportTest(ProgramTest):
     def test_a_level_that_is_cut_too_finely_is_refused_with_the_numbers(self):
         floor = {"type": "polygon", "points": [[0, 0, 0], [0, 0, 1], [1, 0, 1], [1, 0, 0]]}
         for side, message in (
-            (128, "16384 quads need 655456 bytes of the VDP1's RAM, which has 524288"),
+            (128, "16384 quads need 655488 bytes of the VDP1's RAM, which has 524288"),
             (112, "work RAM"),
         ):
             self.write(

@@ -16,7 +16,7 @@ FOLDER = OBJECTS / "tests"
 ROOM, LIGHTS = ROOT / "console/room.json", ROOT / "console/lights.json"
 CORNER_SAMPLES = 32
 SECONDS = 600  # only so that a program that hangs ends
-FIRST_TABLE = (2 + 13104 + 1) * 16  # in words, after the VDP1's commands
+FIRST_TABLE = (3 + 13104 + 1) * 16  # in words, after the VDP1's commands
 
 
 def output_of(*command):
