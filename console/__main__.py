@@ -8,6 +8,7 @@ from console.cartridge import OBJECTS, ROOT, ConsoleError, export, make
 from console.emulator import CYCLES_PER_SECOND, run
 
 PROGRAMS = {"picture": "the ray tracer", "room": "the room of gouraud quads"}
+ADVICE = "If that leaves holes, lower saturn.max_edge."
 
 
 def read_options() -> argparse.Namespace:
@@ -30,6 +31,8 @@ def main() -> None:
     for program in [options.only] if options.only else PROGRAMS:
         print(f"Running {PROGRAMS[program]}", file=sys.stderr, flush=True)
         outcome = run(make(folder / f"{program}.ss"))
+        if count := outcome.report.pop("left out", 0):
+            print(f"{count} quads reach behind the camera or far off the screen, and are left out. {ADVICE}")
         picture = options.output / f"{program}.png"
         outcome.screen.save(picture)
         lines = [f"{'':44}{'Emulated cycles':>16}{'ms':>12}"]

@@ -75,7 +75,7 @@ void run_program(void) {
         move(FRAMES);
     }
     report("Lighting them for the first time", time_update());
-    show_level(level, &sp_exported.scene.camera);
+    report("left out", show_level(level, &sp_exported.scene.camera));
     if (level->lamp_count > 0) {
         animate();
     }

@@ -45,19 +45,20 @@ static bool is_drawable(int32_t pixels) {
     return pixels > -FARTHEST_PIXEL && pixels < FARTHEST_PIXEL;
 }
 
-static bool project(const lens *view, const sp_gouraud_mesh *mesh, size_t polygon, seen_quad *quad) {
+/* Returns how many of its corners can be drawn. */
+static int project(const lens *view, const sp_gouraud_mesh *mesh, size_t polygon, seen_quad *quad) {
     *quad = (seen_quad){.number = mesh->first_table + polygon};
+    int count = 0;
     for (int i = 0; i < 4; i++) {
         const sp_point point = mesh->points[mesh->polygons[polygon].points[i]];
         const sp_vector seen = sp_into_frame(&view->frame, sp_subtract(point, view->position));
         const sp_pair pixel = {to_pixels(view, seen.x, seen.z), to_pixels(view, seen.y, seen.z)};
-        if (seen.z <= 0 || !is_drawable(pixel.x) || !is_drawable(pixel.y)) {
-            return false;
+        if (seen.z > 0 && is_drawable(pixel.x) && is_drawable(pixel.y)) {
+            quad->corners[count++] = (sp_pair){SCREEN_WIDTH / 2 + pixel.x, SCREEN_HEIGHT / 2 + pixel.y};
+            quad->depth += sp_measure(seen).length.value / 4;
         }
-        quad->corners[i] = (sp_pair){SCREEN_WIDTH / 2 + pixel.x, SCREEN_HEIGHT / 2 + pixel.y};
-        quad->depth += sp_measure(seen).length.value / 4;
     }
-    return true;
+    return count;
 }
 
 /* Shell's sort. */
@@ -75,13 +76,16 @@ static void put_farthest_first(seen_quad quads[], size_t count) {
     }
 }
 
-void show_level(const sp_level *level, const sp_camera *camera) {
+size_t show_level(const sp_level *level, const sp_camera *camera) {
     const lens view = make_lens(camera);
     seen_quad *quads = low_work_ram;
     size_t count = 0;
+    size_t left_out = 0;
     for (const sp_gouraud_mesh *mesh = level->meshes; mesh < level->meshes + level->mesh_count; mesh++) {
         for (size_t i = 0; i < mesh->polygon_count; i++) {
-            count += project(&view, mesh, i, &quads[count]);
+            const int corners = project(&view, mesh, i, &quads[count]);
+            count += corners == 4;
+            left_out += corners > 0 && corners < 4;
         }
     }
     put_farthest_first(quads, count);
@@ -89,4 +93,5 @@ void show_level(const sp_level *level, const sp_camera *camera) {
         add_quad(quads[i].corners, level->colors[quads[i].number], quads[i].number);
     }
     end_quads();
+    return left_out;
 }
