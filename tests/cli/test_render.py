@@ -104,6 +104,8 @@ class RenderTest(ProgramTest):
             ("no output", ("render", "floor.json")),
             ("absent.json", ("render", "absent.json", "-o", "a.png")),
             ("chair.glb: this is a mesh", ("render", "chair.glb", "-o", "a.png")),
+            ("room.oct: this is an octree", ("render", "room.oct", "-o", "a.png")),
+            ("gate.cal: this is a function file", ("render", "gate.cal", "-o", "a.png")),
             ("b.png: this is a picture", ("render", "b.png", "-o", "a.png")),
             ("did you mean --samples", (*render, "--smaples", 4)),
             ("--samples: must be a whole number", (*render, "--samples", 0)),
