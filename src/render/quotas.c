@@ -5,7 +5,7 @@
 enum {
     PILOT_SHARE = 4, /* the pilot is about this part of the samples */
     LONGEST_PILOT = 16,
-    LEAST_SHARE = 16,    /* no quota is a smaller part of them, in case the neighbours missed something */
+    LEAST_SHARE = 4,     /* no quota is a much smaller part of them, in case the neighbours missed something */
     GREATEST_SHARE = 32, /* or more times them */
     BINS_PER_OCTAVE = 8,
     BIN_COUNT = 256 * BINS_PER_OCTAVE

@@ -48,6 +48,17 @@ TEST(a_ribbon_far_thinner_than_a_pixel_keeps_its_light) {
     assert_near(sum / seeds / share, 1, 4 / sqrt(0.08 * HEIGHT * seeds));
 }
 
+/* One find makes a pixel 1/16 if it is left with the pilot's samples, and 1/64 with a quarter of all. */
+TEST(more_samples_reach_the_pixels_where_the_pilot_found_nothing) {
+    trial setup = set_up_ribbon(0.002 / WIDTH, 256);
+    float brightest = 0;
+    for (setup.settings.seed = 0; setup.settings.seed < 4; setup.settings.seed++) {
+        const lp_image image = take_picture(&setup);
+        brightest = fmaxf(brightest, lp_find_peak(&image));
+    }
+    assert_true(brightest > 0 && brightest < 3.5F / 64);
+}
+
 /* Half the mean square difference between two seeds. */
 static double variance_of(trial setup) {
     const lp_image first = take_picture(&setup);
@@ -176,6 +187,7 @@ TEST(threads_change_no_byte) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_ribbon_far_thinner_than_a_pixel_keeps_its_light),
+        cmocka_unit_test(more_samples_reach_the_pixels_where_the_pilot_found_nothing),
         cmocka_unit_test(samples_go_to_the_edges),
         cmocka_unit_test(shared_bounces_are_less_noisy),
         cmocka_unit_test(a_colourful_panel_is_steady_in_the_open_and_black_in_its_shadow),
