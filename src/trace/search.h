@@ -20,7 +20,8 @@ typedef struct lp_bundle {
 
 typedef struct lp_search {
     const lp_wide_tree *tree;
-    bool is_shadow; /* any hit will do */
+    bool is_shadow;      /* any hit will do */
+    bool has_one_origin; /* noted only for nearest hits, as from a camera */
     lp_coherence coherence;
     /* The answers. A hit shortens the reach; a shadow ray's it makes minus infinity. */
     _Alignas(lp_floats) float reaches[LP_ROW_SIZE];
@@ -64,10 +65,14 @@ LP_INLINE lp_vec3_lanes lp_spread_corner(lp_place place, int corner) {
     return lp_spread3(lp_get_lane(&place.leaf->corners[corner], place.lane));
 }
 
-/* To a triangle's plane; a hit only if it is above 0. */
-LP_INLINE lp_floats lp_plane_distance(lp_place place, lp_vec3_lanes origin, lp_vec3_lanes direction) {
-    const lp_vec3_lanes normal = lp_spread3(place.leaf->shapes[place.lane].normal);
-    return lp_dot(lp_subtract(lp_spread_corner(place, 1), origin), normal) / lp_dot(direction, normal);
+LP_INLINE lp_vec3_lanes lp_spread_normal(lp_place place) {
+    return lp_spread3(place.leaf->shapes[place.lane].normal);
+}
+
+/* To a triangle's plane, from its middle corner; a hit only if it is above 0. */
+LP_INLINE lp_floats lp_plane_distance(lp_vec3_lanes corner, lp_vec3_lanes normal, lp_vec3_lanes origin,
+                                      lp_vec3_lanes direction) {
+    return lp_dot(lp_subtract(corner, origin), normal) / lp_dot(direction, normal);
 }
 
 static inline bool lp_is_curved(const lp_search *search, int32_t shape) {

@@ -13,7 +13,8 @@ enum {
     SHAPES_FOR_A_WIDE_SHAFT = 64,
     SHAPES_WORTH_TURNING = 10,
     SHAPES_WORTH_SPLITTING = 16,
-    TESTS_FOR_A_SPLIT = 160, /* of a packet against a shape, which cost about as much */
+    TESTS_FOR_A_SPLIT = 160,        /* of a packet against a shape, which cost about as much */
+    CAMERA_TESTS_FOR_A_SPLIT = 320, /* these are cheaper */
     SHAPES_FOR_A_PACKET = 200
 };
 
@@ -69,8 +70,9 @@ static void split(lp_group whole, const lp_shaft *shaft, const lp_float_frame *f
 
 /* The shaft is in the list's frame. */
 static void narrow_down(lp_search *search, lp_group rays, const lp_shaft *shaft, lp_candidate_list *list, int splits) {
-    if ((list->count - SHAPES_WORTH_SPLITTING) * rays.packet_count <= TESTS_FOR_A_SPLIT || rays.packet_count == 1 ||
-        splits == MOST_SPLITS) {
+    if ((list->count - SHAPES_WORTH_SPLITTING) * rays.packet_count <=
+            (search->has_one_origin ? CAMERA_TESTS_FOR_A_SPLIT : TESTS_FOR_A_SPLIT) ||
+        rays.packet_count == 1 || splits == MOST_SPLITS) {
         if (list->count > SHAPES_FOR_A_PACKET) {
             abandon(search, rays);
         } else {

@@ -75,9 +75,10 @@ static void visit_shapes(stray_walk *walk, const visit_list *visits, int count) 
         const int32_t shape = place.leaf->shapes[place.lane].number;
         const lp_vec3_lanes origin = spread_row(walk->rays->origins, ray);
         const lp_vec3_lanes direction = spread_row(walk->rays->directions, ray);
-        const float distance = lp_is_curved(search, shape)
-                                   ? lp_cross_curved(search, shape, lp_get_lane(&origin, 0), lp_get_lane(&direction, 0))
-                                   : lp_plane_distance(place, origin, direction)[0];
+        const float distance =
+            lp_is_curved(search, shape)
+                ? lp_cross_curved(search, shape, lp_get_lane(&origin, 0), lp_get_lane(&direction, 0))
+                : lp_plane_distance(lp_spread_corner(place, 1), lp_spread_normal(place), origin, direction)[0];
         note_crossing(walk, ray, distance, shape);
     }
 }

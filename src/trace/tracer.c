@@ -23,11 +23,15 @@ void lp_find_hits(const lp_tracer *tracer, lp_hit_lanes hits[], int packet_count
     lp_search search;
     search.tree = &tracer->tree;
     search.is_shadow = false;
+    lp_mask is_elsewhere = {0};
     for (int i = 0; i < packet_count; i++) {
         rays[i] = hits[i].ray;
+        const lp_float3 first = lp_get_lane(&rays[0].origin, 0);
+        is_elsewhere |= (rays[i].origin.x != first.x) | (rays[i].origin.y != first.y) | (rays[i].origin.z != first.z);
         lp_store_ints(&search.reaches[i * LP_LANE_COUNT], (lp_ints)rays[i].reach);
         lp_store_ints(&search.shapes[i * LP_LANE_COUNT], lp_spread_int(-1));
     }
+    search.has_one_origin = !lp_any(is_elsewhere);
     run_search(&search, rays, packet_count, coherence);
     const int32_t triangle_count = (int32_t)tracer->geometry->triangle_count;
     for (int i = 0; i < packet_count; i++) {
@@ -43,6 +47,7 @@ void lp_trace_shadows(const lp_tracer *tracer, lp_ray_lanes rays[], int packet_c
     lp_search search;
     search.tree = &tracer->tree;
     search.is_shadow = true;
+    search.has_one_origin = false;
     for (int i = 0; i < packet_count; i++) {
         lp_store_ints(&search.reaches[i * LP_LANE_COUNT], (lp_ints)rays[i].reach);
     }

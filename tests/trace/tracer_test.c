@@ -126,7 +126,8 @@ TEST(no_ray_slips_through_a_shared_edge) {
         const lp_vec3_lanes start = spread_vector(corners[i % 3]);
         const lp_vec3_lanes edge = lp_subtract(spread_vector(corners[(i + 1) % 3]), start);
         const lp_vec3_lanes on_edge = lp_add_scaled(start, edge, 0.001F + 0.998F * random_lanes(&seed));
-        const lp_vec3_lanes origin = lp_add_scaled(middle, edge, 0.01F * random_lanes(&seed));
+        const lp_vec3_lanes origin =
+            lp_add_scaled(middle, edge, 0.01F * (i % 7 < 3 ? lp_spread(1) : random_lanes(&seed)));
         lp_hit_lanes hits;
         lp_set_rays(&hits.ray, lp_spread_int(-1), origin, lp_subtract(on_edge, origin), INFINITY);
         lp_ray_lanes shadows = hits.ray;
