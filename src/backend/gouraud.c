@@ -139,11 +139,16 @@ bool lp_light_places(const lp_stage *stage, const lp_settings *settings, const l
     return is_done;
 }
 
-bool lp_stage_level(lp_arena *arena, const lp_scene *scene, int threads, lp_stage *stage, lp_error *error) {
-    *stage = (lp_stage){.white = scene->image.white};
-    for (size_t i = 0; i < scene->light_count && stage->white == 0; i++) {
-        stage->white = scene->lights[i].type == LP_JO_POINT;
+double lp_gouraud_white(const lp_scene *scene) {
+    double white = scene->image.white;
+    for (size_t i = 0; i < scene->light_count && white == 0; i++) {
+        white = scene->lights[i].type == LP_JO_POINT;
     }
+    return white;
+}
+
+bool lp_stage_level(lp_arena *arena, const lp_scene *scene, int threads, lp_stage *stage, lp_error *error) {
+    *stage = (lp_stage){.white = lp_gouraud_white(scene)};
     return lp_cut_level(arena, scene, &stage->level, error) &&
            lp_view_level(arena, &stage->level, threads, &stage->pixels, error);
 }

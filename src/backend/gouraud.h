@@ -9,7 +9,7 @@
 #include "render/renderer.h"
 
 enum {
-    LP_CORNER_SAMPLES = 1024, /* the most for a corner, unless the user says otherwise */
+    LP_CORNER_SAMPLES = 1024, /* for a corner, unless the user says otherwise */
     LP_BOUNCED_CORNER_SAMPLES = 8192
 };
 
@@ -18,7 +18,7 @@ enum {
 typedef struct lp_stage {
     lp_level level;
     lp_view_pixel *pixels;
-    double white; /* the scene's, or 1 with a jo_point. Else 0, until the first lighting chooses it */
+    double white; /* if 0, the first lighting chooses it */
 } lp_stage;
 
 typedef struct lp_lit_level {
@@ -27,6 +27,9 @@ typedef struct lp_lit_level {
     lp_saturn_level library;  /* with the saturn back end only */
     lp_backend_status status; /* with any back end */
 } lp_lit_level;
+
+/* The scene's, or 1 with a jo_point. Else 0: it is to be chosen from the corners. */
+double lp_gouraud_white(const lp_scene *scene);
 
 /* Cuts the scene, and looks at it. */
 bool lp_stage_level(lp_arena *arena, const lp_scene *scene, int threads, lp_stage *stage, lp_error *error);

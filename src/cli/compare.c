@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/report.h"
+#include "backend/gouraud.h"
 #include "cli/folder.h"
 #include "cli/gouraud.h"
 #include "cli/judging.h"
@@ -104,10 +105,11 @@ static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
     const lp_stored_image images[] = {{.path = job->paths[REFERENCE_EXR], .image = report->attribution.reference},
                                       {.path = job->paths[TEST_EXR], .image = report->attribution.test}};
+    const double scene_white = job->arguments->gouraud ? lp_gouraud_white(report->scene) : report->scene->image.white;
     job->pairing.white = report->display.white;
-    job->pairing.white_source = job->arguments->white > 0        ? LP_WHITE_FROM_OPTION
-                                : report->scene->image.white > 0 ? LP_WHITE_FROM_SCENE
-                                                                 : LP_WHITE_FROM_REFERENCE;
+    job->pairing.white_source = job->arguments->white > 0 ? LP_WHITE_FROM_OPTION
+                                : scene_white > 0         ? LP_WHITE_FROM_SCENE
+                                                          : LP_WHITE_FROM_REFERENCE;
     report->command = quote_command(arena, job, error);
     return report->command && lp_pair_images(arena, images, &job->pairing, &report->finding.pair, error) &&
            lp_complete_finding(arena, job->arguments, &report->finding, error) &&

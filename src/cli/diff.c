@@ -53,9 +53,17 @@ static bool read_inputs(const lp_arguments *arguments, input_files *inputs, lp_e
                                                                      &inputs->tables[side], &errors[side]);
     }
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
-        if (!is_read[side] && !inputs->is_image[side] && inputs->is_image[!side] && access(paths[side], R_OK) == 0) {
+        const bool is_bad_table = !is_read[side] && !inputs->is_image[side] &&
+                                  (strcmp(paths[side], "-") == 0 || access(paths[side], R_OK) == 0);
+        if (is_bad_table && inputs->is_image[!side]) {
             return LP_FAIL(error, "%s: not a PNG, JPEG, OpenEXR, PFM or Radiance file, as %s is", paths[side],
                            paths[!side]);
+        }
+        if (is_bad_table && inputs->tables[!side].is_gouraud && !inputs->tables[side].is_gouraud) {
+            return LP_FAIL(error,
+                           "%s: to be held against the gouraud tables of %s, it needs a row for each corner, under the "
+                           "header polygon,corner,r,g,b or polygon,corner,rgb555",
+                           inputs->tables[side].name, inputs->tables[!side].name);
         }
         if (!is_read[side]) {
             return LP_FAIL(error, "%s", errors[side].message);

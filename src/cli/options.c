@@ -61,7 +61,7 @@ static const option_entry OPTIONS[] = {
     {"size", 0, LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS, "WxH", "pixels, in place of the scene's", SIZE, AT(width)},
     {"size", 0, LP_EXPORT_OPTIONS, "WxH", "pixels; default: the scene's, shrunk to fit 320x224", SIZE, AT(width)},
     {"samples", 0, LP_EXPORT_OPTIONS, "N", "for each pixel (1)", WHOLE_NUMBER, AT(samples), 1, LP_MAX_SAMPLES},
-    {"corner-samples", 0, LP_EXPORT_OPTIONS, "N", "the most for the baked light of a corner (16384)", WHOLE_NUMBER,
+    {"corner-samples", 0, LP_EXPORT_OPTIONS, "N", "for the baked light of a corner (1024)", WHOLE_NUMBER,
      AT(corner_samples), 1, LP_MAX_SAMPLES},
     {"view-file", 0, LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS | LP_EXPORT_OPTIONS, "FILE",
      "a Radiance view, in place of the scene's camera", PATH, AT(view_file)},

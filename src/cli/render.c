@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <time.h>
 
+#include "backend/gouraud.h"
 #include "cli/gouraud.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
@@ -105,7 +106,8 @@ static void report(const output_files *outputs, const exposure *result, const lp
     printf("%zu %s in %.3f s (CPU %.3f s)", result->polygon_count ? result->polygon_count : (size_t)settings->samples,
            result->polygon_count ? "polygons" : "samples", result->seconds, result->cpu_seconds);
     if (outputs->has_png) {
-        printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? " (chosen from the picture)" : "");
+        const char *source = result->polygon_count ? " (chosen from the corners)" : " (chosen from the picture)";
+        printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? source : "");
     }
     printf("\n");
 }
@@ -118,7 +120,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     }
     lp_settings settings = lp_default_settings(scene);
     exposure result = {0};
-    const bool is_white_chosen = scene->image.white == 0;
+    const bool is_white_chosen = (arguments->gouraud ? lp_gouraud_white(scene) : scene->image.white) == 0;
     if (!lp_apply_arguments(arguments, &settings, error) ||
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
         !expose(arguments, scene, &settings, &result, error) ||

@@ -53,6 +53,17 @@ class ExportTest(ProgramTest):
         scene = self.write("a.json", {"camera": CAMERA, "shapes": [FLOOR]})
         self.assertEqual(self.draw(scene, "--size", "1x1")[0], [0] * 3)
 
+    def test_the_help_states_the_samples_that_a_corner_takes(self):
+        stated = int(re.search(r"--corner-samples[^(]*\((\d+)\)", self.run_program("export", "--help").stdout)[1])
+        scene = {"camera": CAMERA, "image": {"white": 1}, "saturn": {"max_edge": 1}, "shapes": [FLOOR]}
+        scene["shapes"] += [{"type": "sphere", "center": [0, 0.5, 0], "radius": 0.4}]
+        self.write("a.json", scene | {"lights": [{"type": "sky", "luminance": 1.9}]})
+        levels = []
+        for options in (), ("--corner-samples", stated), ("--corner-samples", stated // 2):
+            self.run_program("export", "a.json", "-o", "data", "--size", "1x1", *options)
+            levels.append((self.folder / "data/level.c").read_text())
+        self.assertEqual([level == levels[0] for level in levels], [True, True, False])
+
     def test_the_picture_shrinks_to_the_screen(self):
         scene = {"camera": CAMERA, "shapes": [FLOOR], "lights": [LAMP], "image": {"width": 1280, "height": 720}}
         self.write("a.json", scene)

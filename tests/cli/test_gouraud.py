@@ -73,6 +73,15 @@ class GouraudTest(ProgramTest):
             rows = self.corners(ROOM, "--backend", backend, "--white", 2)
             self.assert_steps(rows, lambda point, channel: (torch_steps(point, channel) + 3 + channel) / 2)
 
+    def test_white_is_said_to_be_chosen_only_when_it_is(self):
+        for light, rendered, compared in (
+            (TORCH, "white 1 cd/m2\n", "white 1 (from the scene)"),
+            (BULB, "(chosen from the corners)", "(chosen from the reference)"),
+        ):
+            scene = self.write("room.json", ROOM | {"image": {"width": 8, "height": 8}, "lights": [light]})
+            self.assertIn(rendered, self.run_program("render", scene, "--gouraud", "-o", "a.png").stdout)
+            self.assertIn(compared, self.run_program("compare", scene, "--gouraud", "-o", "out").stdout)
+
     def test_a_wall_parts_the_corners_on_its_two_sides(self):
         wall = FLOOR | {"points": [[0, 0, -5], [0, 0, 5], [0, -5, 5], [0, -5, -5]]}
         for backend in BACKENDS:
@@ -201,6 +210,8 @@ class GouraudTest(ProgramTest):
             ("disagrees", "polygon,corner,r,g,b,rgb555\n0,0,1,2,3,0x8000\n"),
             ("expected 5 values", "polygon,corner,r,g,b\n0,0,1,2\n"),
             ("must name all", "polygon,corner,r\n0,0,1\n"),
+            ("under the header polygon,corner", "0,0,1,2,3\n0,1,1,2,3\n"),
+            ("under the header polygon,corner", "polygon,a,b,c,d\n0,0x8000,0x8000,0x8000,0x8000\n"),
             ("two of a kind", "x,y,z,dx,dy,dz,value\n0,0,0,0,1,0,5\n"),
         ):
             self.assert_refused(message, "diff", "ours.csv", "-", text=dump)
