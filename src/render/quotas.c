@@ -134,10 +134,16 @@ static void fill_layer(const planning *plan, const tariff tariffs[2], int layer)
     }
 }
 
+/* With few squares, one colour may have none of the other's noise, and so set no limit to its work. */
+static double greatest_share(const lp_scene *scene) {
+    const double squares = (double)scene->image.width * scene->image.height / (LP_SQUARE_SIDE * LP_SQUARE_SIDE);
+    return fmin(fmax(squares / 4, 4), GREATEST_SHARE);
+}
+
 bool lp_set_quotas(const lp_world *world, lp_layer layers[], int layer_count, lp_error *error) {
     const double pilots = (double)world->settings.samples / lp_pilot_length(world);
     planning plan = {world, layers, layer_count, .least = ilogb(fmax(pilots / LEAST_SHARE, 1)),
-                     .most = ilogb(fmin(pilots * GREATEST_SHARE, (double)LP_MAX_SAMPLES / lp_pilot_length(world)))};
+                     .most = ilogb(fmin(pilots * greatest_share(world->scene), (double)LP_MAX_SAMPLES / lp_pilot_length(world)))};
     lp_arena arena = {0};
     bool has_memory = true;
     for (int layer = 0; has_memory && layer < layer_count; layer++) {

@@ -61,5 +61,13 @@ class BenchTest(ProgramTest):
         for heat in self.bench(scene, "--samples", 2, "--bounces", 1, "--threads", 1)["others"]:
             self.assertEqual({method["mismatches"] for method in heat["methods"] if method["name"] != "saturn"}, {0})
 
+    def test_noise_in_one_corner_takes_no_more_than_its_share_of_work(self):
+        above = {"type": "orthographic", "height": 2, "position": [0, 1, 0], "look_at": [0, 0, 0], "up": [0, 0, -1]}
+        corner = {"type": "box", "min": [0.1, -1, 0.1], "max": [1, 0, 1]}
+        sky = {"type": "sky", "luminance": 1, "distribution": "overcast"}
+        scene = VIEW | {"camera": above, "shapes": [corner], "lights": [sky]}
+        found = self.bench(scene, "--samples", 16, "--bounces", 0, "--rays", 1000, "--threads", 1)
+        self.assertLess(found["camera_rays_in_picture"], 1.5 * 16 * 64 * 64)
+
     def test_a_scene_without_shadow_rays(self):
         self.assert_refused("no shadow rays", "bench", self.write("dark.json", VIEW | {"shapes": [FLOOR]}))
