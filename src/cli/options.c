@@ -206,6 +206,11 @@ static bool refuse_option(const lp_command *command, const char *word, lp_error 
 }
 
 static bool take_files(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
+    if (count > command->most_files && command->option_groups & LP_TRACING_OPTIONS &&
+        strstr(words[count - 1], ".rad")) {
+        return LP_FAIL(error,
+                       "there is one scene; join the .rad files with cat, or list them in a JSON scene's \"include\"");
+    }
     if (count > command->most_files) {
         return LP_FAIL(error, "too many %s; usage: lightproof %s %s",
                        command->option_groups & LP_CAL_OPTIONS ? "words, so put the expression in quotes" : "files",

@@ -142,8 +142,9 @@ static double greatest_share(const lp_scene *scene) {
 
 bool lp_set_quotas(const lp_world *world, lp_layer layers[], int layer_count, lp_error *error) {
     const double pilots = (double)world->settings.samples / lp_pilot_length(world);
-    planning plan = {world, layers, layer_count, .least = ilogb(fmax(pilots / LEAST_SHARE, 1)),
-                     .most = ilogb(fmin(pilots * greatest_share(world->scene), (double)LP_MAX_SAMPLES / lp_pilot_length(world)))};
+    planning plan = {
+        world, layers, layer_count, .least = ilogb(fmax(pilots / LEAST_SHARE, 1)),
+        .most = ilogb(fmin(pilots * greatest_share(world->scene), (double)LP_MAX_SAMPLES / lp_pilot_length(world)))};
     lp_arena arena = {0};
     bool has_memory = true;
     for (int layer = 0; has_memory && layer < layer_count; layer++) {

@@ -134,6 +134,9 @@ class RenderTest(ProgramTest):
             self.assertEqual(done.stderr, "")
             self.assertGreater(max(read_pfm(self.folder / "a.pfm")[2]), 0)
 
+    def test_several_radiance_files_get_a_hint(self):
+        self.assert_refused('"include"', "render", "room.rad", "sky.rad", "-o", "out.png")
+
     def test_a_black_picture_gets_a_hint(self):
         self.write("buried.json", FLOOR | {"lights": [{"type": "omni", "position": [0, -0.5, 0], "intensity": 1}]})
         self.assertIn("all black", self.run_program("render", "buried.json", "-o", "dark.png").stderr)
