@@ -83,10 +83,10 @@ typedef struct lp_batch {
     const lp_world *world;
     bool is_exact;         /* take every light that is a point and no other, so that nothing is random */
     lp_run_detail *detail; /* or null */
-    bool is_picture; /* the paths drew their places in pixels */
+    bool is_picture;       /* the paths drew their places in pixels */
     lp_light_part part;
     struct lp_sharing *sharing; /* null unless the paths come in teams */
-    size_t effort; /* so far, in the units above */
+    size_t effort;              /* so far, in the units above */
     lp_ray_observer observer;
     bool is_endless; /* a lit path never died out */
     int path_count, packet_count;

@@ -56,7 +56,8 @@ TEST(arguments_are_lazy_and_evaluated_once) {
 }
 
 TEST(functions_recurse_and_are_passed_on) {
-    CHECK({"sum(n)=if(n,n+sum(n-1),0)", "sum(10000)", 50005000}, {"sum(n,s)=if(n,sum(n-1,s+n),s)", "sum(1000,0)", 500500},
+    CHECK({"sum(n)=if(n,n+sum(n-1),0)", "sum(10000)", 50005000},
+          {"sum(n,s)=if(n,sum(n-1,s+n),s)", "sum(1000,0)", 500500},
           {"a(n)=if(n,b(n-1),7); b(n)=if(n,a(n-1),9)", "a(5)", 9},
           {"total(f,n)=if(n,f(n)+total(f,n-1),0); on(g)=total(g,3)", "on(sq)+on(floor)", 20},
           {"use(f)=f(0,1,2)", "use(if)+use(select)", 4});
