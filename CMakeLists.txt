@@ -30,6 +30,8 @@ if(LIGHTPROOF_SANITIZE)
   add_compile_options(-fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all -g)
   add_link_options(-fsanitize=address,undefined)
 endif()
+# The program and the shared library are linked from the same objects. The second flag keeps inlining as in a program.
+add_compile_options(-fPIC -fno-semantic-interposition)
 set(strict_warnings -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla)
 
 # Code that works on lanes is compiled once for each of these, and the program picks one when it starts.
