@@ -45,9 +45,10 @@ typedef struct lp_field {
     bool or_zero;    /* 0 is allowed too */
     double fallback; /* the default, of every component */
     lp_presence presence;
-    const char *needs;           /* a key that must come with this one */
-    const char *hint;            /* follows a range error */
-    const char *const *words;    /* null ends them */
+    const char *needs;        /* a key that must come with this one */
+    const char *about;        /* what an editor shows: its meaning, its unit, and any default that is not `fallback` */
+    const char *hint;         /* follows a range error */
+    const char *const *words; /* null ends them */
     const struct lp_form *forms; /* one without tables ends them */
 } lp_field;
 
@@ -60,6 +61,7 @@ typedef struct lp_form {
     const char *type;
     const lp_field *tables[LP_MAX_FORM_TABLES]; /* several, so that forms can share them */
     bool is_default;
+    const char *about; /* of the type */
 } lp_form;
 
 #define LP_WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})

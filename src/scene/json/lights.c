@@ -5,59 +5,75 @@
 #include "scene/sun_position.h"
 
 static const lp_field light_fields[] = {
-    {"name", .kind = LP_KIND_TEXT},
-    {"enabled", LP_KIND_BOOLEAN, .fallback = true},
-    {"shadows", LP_KIND_BOOLEAN, .fallback = true},
-    {"visible", LP_KIND_BOOLEAN, .fallback = true},
-    {"scale", LP_KIND_NUMBER, LP_ANY_AMOUNT, .fallback = 1},
+    {"name", .kind = LP_KIND_TEXT, .about = "For messages and reports."},
+    {"enabled", LP_KIND_BOOLEAN, .fallback = true, .about = "A disabled light is checked, then left out."},
+    {"shadows", LP_KIND_BOOLEAN, .fallback = true, .about = "Whether shapes block it."},
+    {"visible", LP_KIND_BOOLEAN, .fallback = true, .about = "Whether the camera sees it."},
+    {"scale", LP_KIND_NUMBER, LP_ANY_AMOUNT, .fallback = 1, .about = "Multiplies the amount of light."},
     {0},
 };
 
 static const lp_field tint_fields[] = {
     LP_COLOR_FIELD,
-    {"temperature", LP_KIND_NUMBER, .range = {LP_MIN_KELVIN, LP_MAX_KELVIN}},
+    {"temperature", LP_KIND_NUMBER, .range = {LP_MIN_KELVIN, LP_MAX_KELVIN},
+     .about = "Kelvin. Multiplies by a blackbody's colour, at a luminance of 1."},
     {0},
 };
 
 static const lp_field sun_fields[] = {
-    {"illuminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
-    {"angular_diameter", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .or_zero = true, .fallback = 0.53},
-    {"to_sun", LP_KIND_DIRECTION, LP_ANY_COORDINATE, .presence = LP_ONE_OF},
-    {"azimuth", LP_KIND_NUMBER, .range = {-360, 360}, .presence = LP_ONE_OF, .needs = "elevation"},
-    {"elevation", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "azimuth"},
-    {"time", LP_KIND_TEXT, .presence = LP_ONE_OF, .needs = "latitude"},
-    {"latitude", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "longitude", .hint = "south is negative"},
-    {"longitude", LP_KIND_NUMBER, .range = {-180, 180}, .needs = "time", .hint = "west is negative"},
+    {"illuminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED, .about = "Lux on a surface that faces it."},
+    {"angular_diameter", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .or_zero = true, .fallback = 0.53,
+     .about = "Degrees. 0 gives hard shadows."},
+    {"to_sun", LP_KIND_DIRECTION, LP_ANY_COORDINATE, .presence = LP_ONE_OF, .about = "The direction towards it."},
+    {"azimuth", LP_KIND_NUMBER, .range = {-360, 360}, .presence = LP_ONE_OF, .needs = "elevation",
+     .about = "Degrees clockwise from north."},
+    {"elevation", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "azimuth", .about = "Degrees above the horizon."},
+    {"time", LP_KIND_TEXT, .presence = LP_ONE_OF, .needs = "latitude",
+     .about = "ISO 8601 with an offset, such as 2024-06-21T12:00:00+02:00."},
+    {"latitude", LP_KIND_NUMBER, .range = {-90, 90}, .needs = "longitude", .hint = "south is negative",
+     .about = "Degrees north."},
+    {"longitude", LP_KIND_NUMBER, .range = {-180, 180}, .needs = "time", .hint = "west is negative",
+     .about = "Degrees east."},
     {0},
 };
 
 static const lp_field sky_fields[] = {
-    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
-    {"distribution", LP_KIND_WORD, .words = LP_WORDS([false] = "uniform", [true] = "overcast")},
+    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED, .about = "cd/m² at the zenith."},
+    {"distribution", LP_KIND_WORD, .words = LP_WORDS([false] = "uniform", [true] = "overcast"),
+     .about = "An overcast sky is a third as bright at the horizon."},
     {0},
 };
 
 static const lp_field omni_fields[] = {
-    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
-    {"intensity", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
-    {"flux", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF},
-    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true},
-    {"ies", .kind = LP_KIND_TEXT},
-    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
-    {"c0", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED, .about = "Metres."},
+    {"intensity", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF,
+     .about = "Candela at the peak. Default: the ies file's own."},
+    {"flux", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_AT_MOST_ONE_OF,
+     .about = "The lumens that leave the light. Default: the ies file's own."},
+    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true,
+     .about = "Metres. Above 0, it is a sphere of even luminance."},
+    {"ies", .kind = LP_KIND_TEXT, .about = "An LM-63 or EULUMDAT file."},
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE,
+     .about = "The cone's axis, and the profile's γ = 0. Default: down."},
+    {"c0", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE, .about = "The profile's C = 0 half-plane. Default: east."},
     {0},
 };
 
 static const lp_field cone_fields[] = {
-    {"inner_angle", LP_KIND_NUMBER, .range = {0, 180}},
-    {"outer_angle", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .fallback = 45, .hint = "it is measured from the axis"},
+    {"inner_angle", LP_KIND_NUMBER, .range = {0, 180},
+     .about = "Degrees from the axis to where the light starts to fade."},
+    {"outer_angle", LP_KIND_NUMBER, .range = {LP_TINY, 180}, .fallback = 45, .hint = "it is measured from the axis",
+     .about = "Degrees from the axis to where it ends."},
     {0},
 };
 
 static const lp_field door_fields[] = {
-    {"length", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true, .presence = LP_REQUIRED},
-    {"angle_from_normal", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
-    {"angle_from_panel", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF},
+    {"length", LP_KIND_NUMBER, LP_ANY_LENGTH, .or_zero = true, .presence = LP_REQUIRED,
+     .about = "Metres along each flap."},
+    {"angle_from_normal", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF,
+     .about = "Degrees: 0 is a tube and 90 is open, as in Unreal and HDRP."},
+    {"angle_from_panel", LP_KIND_NUMBER, .range = {0, 90}, .presence = LP_ONE_OF,
+     .about = "Degrees: 0 is open and 90 is a tube."},
     {"angle", LP_KIND_REFUSED,
      .hint = "engines disagree on what this means; write \"angle_from_normal\" (0 is a tube and 90 is open, as in "
              "Unreal and HDRP) or \"angle_from_panel\" (0 is open and 90 is a tube)"},
@@ -65,30 +81,35 @@ static const lp_field door_fields[] = {
 };
 
 static const lp_field rect_fields[] = {
-    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
-    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
-    {"up", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
-    {"width", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
-    {"height", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
-    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
-    {"texture", .kind = LP_KIND_TEXT},
-    {"barn_door", LP_KIND_OBJECT, .forms = LP_ONE_FORM(door_fields)},
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED, .about = "The centre, in metres."},
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE, .about = "The side that emits. Default: down."},
+    {"up", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE,
+     .about = "Along height. Default: the scene's up, or north on a level panel."},
+    {"width", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED, .about = "Metres."},
+    {"height", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED, .about = "Metres."},
+    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED, .about = "cd/m², on one side."},
+    {"texture", .kind = LP_KIND_TEXT,
+     .about = "A picture whose texels multiply luminance. It reads correctly from the lit side."},
+    {"barn_door", LP_KIND_OBJECT, .forms = LP_ONE_FORM(door_fields), .about = "Four black flaps with joined corners."},
     {0},
 };
 
 static const lp_field jo_spot_fields[] = {
-    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE},
-    {"cone_angle", LP_KIND_NUMBER, .range = {LP_TINY, 360}, .presence = LP_REQUIRED},
+    {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE, .about = "The cone's axis. Default: down."},
+    {"cone_angle", LP_KIND_NUMBER, .range = {LP_TINY, 360}, .presence = LP_REQUIRED,
+     .about = "The full angle, in degrees."},
     {0},
 };
 
 static const lp_field jo_point_fields[] = {
-    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
-    {"rgb", LP_KIND_INTEGERS, .range = {0, 255}, .fallback = 255},
-    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
-    {"strength", LP_KIND_INTEGER, .range = {0, 65535}, .fallback = 256},
-    {"intensity", LP_KIND_INTEGER, .range = {0, 256}, .fallback = 256},
-    {"spot", LP_KIND_OBJECT, .forms = LP_ONE_FORM(jo_spot_fields)},
+    {"position", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED, .about = "In the scene's units."},
+    {"rgb", LP_KIND_INTEGERS, .range = {0, 255}, .fallback = 255, .about = "Red, green and blue."},
+    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED,
+     .about = "The distance, in the scene's units, at which the light has halved. It ends at 4 times that."},
+    {"strength", LP_KIND_INTEGER, .range = {0, 65535}, .fallback = 256,
+     .about = "Sixteenths of a gouraud step, at the light."},
+    {"intensity", LP_KIND_INTEGER, .range = {0, 256}, .fallback = 256, .about = "A dimmer, in 256ths."},
+    {"spot", LP_KIND_OBJECT, .forms = LP_ONE_FORM(jo_spot_fields), .about = "Limits it to a cone."},
     {0},
 };
 
@@ -102,12 +123,17 @@ enum {
 };
 
 const lp_form lp_light_forms[] = {
-    [SUN] = {"sun", .tables = {sun_fields, tint_fields, light_fields}},
-    [SKY] = {"sky", .tables = {sky_fields, tint_fields, light_fields}},
-    [OMNI] = {"omni", .tables = {omni_fields, tint_fields, light_fields}},
-    [SPOT] = {"spot", .tables = {omni_fields, cone_fields, tint_fields, light_fields}},
-    [RECT] = {"rect", .tables = {rect_fields, tint_fields, light_fields}},
-    [JO_POINT] = {"jo_point", .tables = {jo_point_fields, light_fields}},
+    [SUN] = {"sun", .tables = {sun_fields, tint_fields, light_fields},
+             .about = "A distant disc, placed by a direction, a compass, or a time and place."},
+    [SKY] = {"sky", .tables = {sky_fields, tint_fields, light_fields}, .about = "All that is above the horizon."},
+    [OMNI] = {"omni", .tables = {omni_fields, tint_fields, light_fields},
+              .about = "A point or a sphere, perhaps with a photometric profile."},
+    [SPOT] = {"spot", .tables = {omni_fields, cone_fields, tint_fields, light_fields},
+              .about = "An omni light within a cone, with glTF's falloff."},
+    [RECT] = {"rect", .tables = {rect_fields, tint_fields, light_fields},
+              .about = "A panel, perhaps with a texture and barn doors."},
+    [JO_POINT] = {"jo_point", .tables = {jo_point_fields, light_fields},
+                  .about = "Jo Engine's point light for the Sega Saturn."},
     {0},
 };
 

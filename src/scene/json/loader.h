@@ -16,8 +16,13 @@ enum {
 #define LP_ANY_LENGTH {LP_TINY, LP_MAX_COORDINATE}
 #define LP_ANY_AMOUNT {0, LP_MAX_AMOUNT}
 #define LP_COLOR_FIELD {"color", LP_KIND_TRIPLE, .range = {0, 1}, .fallback = 1, \
-                        .hint = "colours are linear fractions, not bytes of 0..255"}
+                        .hint = "colours are linear fractions, not bytes of 0..255", \
+                        .about = "Red, green and blue, in linear Rec. 709. It multiplies the light."}
 // clang-format on
+
+/* top_level.c */
+
+extern const lp_form *const lp_scene_forms;
 
 /* materials.c */
 

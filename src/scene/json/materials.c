@@ -6,36 +6,46 @@
 static const lp_field color_fields[] = {LP_COLOR_FIELD, {0}};
 
 static const lp_field texture_fields[] = {
-    {"texture", .kind = LP_KIND_TEXT},
-    {"texture_repeat", LP_KIND_FACTORS_2, .range = {LP_TINY, 1e6}, .fallback = 1, .needs = "texture"},
+    {"texture", .kind = LP_KIND_TEXT,
+     .about = "A PNG or JPEG (sRGB), or an EXR, PFM or .hdr (linear), that multiplies color."},
+    {"texture_repeat", LP_KIND_FACTORS_2, .range = {LP_TINY, 1e6}, .fallback = 1, .needs = "texture",
+     .about = "Times across and up: one number or two. A negative one flips."},
     {0},
 };
 
 static const lp_field glossy_fields[] = {
-    {"metallic", LP_KIND_NUMBER, .range = {0, 1}},
-    {"roughness", LP_KIND_NUMBER, .range = {0.03, 1}, .fallback = 0.5},
+    {"metallic", LP_KIND_NUMBER, .range = {0, 1}, .about = "0 for paint or plastic, 1 for metal."},
+    {"roughness", LP_KIND_NUMBER, .range = {0.03, 1}, .fallback = 0.5,
+     .about = "As in glTF: its square is GGX's alpha."},
     {0},
 };
 
 static const lp_field cutoff_fields[] = {
-    {"max_incidence", LP_KIND_NUMBER, .range = {LP_TINY, 90}, .fallback = 25},
+    {"max_incidence", LP_KIND_NUMBER, .range = {LP_TINY, 90}, .fallback = 25,
+     .about = "Degrees from the normal. Light from further out is not reflected."},
     {"plane", LP_KIND_WORD,
      .words =
-         LP_WORDS([LP_PLANE_CONE] = "cone", [LP_PLANE_HORIZONTAL] = "horizontal", [LP_PLANE_VERTICAL] = "vertical")},
-    {"lobe", LP_KIND_WORD, .words = LP_WORDS([LP_LOBE_LAMBERT] = "lambert", [LP_LOBE_FLAT] = "flat")},
+         LP_WORDS([LP_PLANE_CONE] = "cone", [LP_PLANE_HORIZONTAL] = "horizontal", [LP_PLANE_VERTICAL] = "vertical"),
+     .about = "Where that angle is measured: all round, or in one plane."},
+    {"lobe", LP_KIND_WORD, .words = LP_WORDS([LP_LOBE_LAMBERT] = "lambert", [LP_LOBE_FLAT] = "flat"),
+     .about = "Within the angle, the BRDF is color / π, or for flat color / cos(incidence)."},
     {0},
 };
 
 static const lp_field emissive_fields[] = {
-    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED},
+    {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED,
+     .about = "cd/m², times color, from the front only."},
     {0},
 };
 
 const lp_form lp_material_forms[] = {
-    [LP_DIFFUSE] = {"diffuse", .tables = {color_fields, texture_fields}},
-    [LP_GLOSSY] = {"glossy", .tables = {color_fields, texture_fields, glossy_fields}},
-    [LP_CUTOFF] = {"cutoff", .tables = {color_fields, texture_fields, cutoff_fields}},
-    [LP_EMISSIVE] = {"emissive", .tables = {color_fields, texture_fields, emissive_fields}},
+    [LP_DIFFUSE] = {"diffuse", .tables = {color_fields, texture_fields}, .about = "Matt: the BRDF is color / π."},
+    [LP_GLOSSY] = {"glossy", .tables = {color_fields, texture_fields, glossy_fields},
+                   .about = "glTF's metallic-roughness model."},
+    [LP_CUTOFF] = {"cutoff", .tables = {color_fields, texture_fields, cutoff_fields},
+                   .about = "Reflects only the light that arrives near its normal."},
+    [LP_EMISSIVE] = {"emissive", .tables = {color_fields, texture_fields, emissive_fields},
+                     .about = "Emits light, and reflects none."},
     {0},
 };
 

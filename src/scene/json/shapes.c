@@ -2,37 +2,42 @@
 #include "scene/json/loader.h"
 
 static const lp_field transform_fields[] = {
-    {"scale", LP_KIND_FACTORS_3, LP_ANY_LENGTH, .fallback = 1},
-    {"rotate", LP_KIND_TRIPLE, .range = {-1e6, 1e6}},
-    {"translate", LP_KIND_TRIPLE, .range = LP_ANY_COORDINATE},
+    {"scale", LP_KIND_FACTORS_3, LP_ANY_LENGTH, .fallback = 1,
+     .about = "One factor, or one for each axis. A negative one mirrors."},
+    {"rotate", LP_KIND_TRIPLE, .range = {-1e6, 1e6}, .about = "Degrees about x, then y, then z, through the origin."},
+    {"translate", LP_KIND_TRIPLE, .range = LP_ANY_COORDINATE, .about = "Metres."},
     {0},
 };
 
 static const lp_field shape_fields[] = {
-    {"material", .kind = LP_KIND_TEXT},
-    {"transform", LP_KIND_OBJECT, .forms = LP_ONE_FORM(transform_fields)},
+    {"material", .kind = LP_KIND_TEXT,
+     .about = "A name from materials, or from an included file. Default: diffuse 0.5, or a mesh's own."},
+    {"transform", LP_KIND_OBJECT, .forms = LP_ONE_FORM(transform_fields),
+     .about = "Scales, then rotates, then translates."},
     {0},
 };
 
 static const lp_field polygon_fields[] = {
-    {"points", LP_KIND_TRIPLES, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
+    {"points", LP_KIND_TRIPLES, LP_ANY_COORDINATE, .presence = LP_REQUIRED,
+     .about = "The corners in metres, anticlockwise as seen from the front."},
     {0},
 };
 
 static const lp_field box_fields[] = {
-    {"min", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
-    {"max", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
+    {"min", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED,
+     .about = "The corner that is lowest on every axis, in metres."},
+    {"max", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED, .about = "The opposite corner, in metres."},
     {0},
 };
 
 static const lp_field sphere_fields[] = {
-    {"center", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED},
-    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED},
+    {"center", LP_KIND_TRIPLE, LP_ANY_COORDINATE, .presence = LP_REQUIRED, .about = "Metres."},
+    {"radius", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED, .about = "Metres."},
     {0},
 };
 
 static const lp_field mesh_fields[] = {
-    {"file", LP_KIND_TEXT, .presence = LP_REQUIRED},
+    {"file", LP_KIND_TEXT, .presence = LP_REQUIRED, .about = "An OBJ, PLY, glTF, STL or FBX file."},
     {0},
 };
 
@@ -44,10 +49,12 @@ enum {
 };
 
 const lp_form lp_shape_forms[] = {
-    [POLYGON] = {"polygon", .tables = {polygon_fields, shape_fields}},
-    [BOX] = {"box", .tables = {box_fields, shape_fields}},
-    [SPHERE] = {"sphere", .tables = {sphere_fields, shape_fields}},
-    [MESH] = {"mesh", .tables = {mesh_fields, shape_fields}},
+    [POLYGON] = {"polygon", .tables = {polygon_fields, shape_fields},
+                 .about = "Flat and perhaps concave, or any four points."},
+    [BOX] = {"box", .tables = {box_fields, shape_fields},
+             .about = "With its edges along the axes, before the transform."},
+    [SPHERE] = {"sphere", .tables = {sphere_fields, shape_fields}, .about = "Exact, and usable from inside."},
+    [MESH] = {"mesh", .tables = {mesh_fields, shape_fields}, .about = "From a file."},
     {0},
 };
 

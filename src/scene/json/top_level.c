@@ -5,45 +5,57 @@
 #include "scene/radiance/file.h"
 
 static const lp_field image_fields[] = {
-    {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640},
-    {"height", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 360},
-    {"white", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_AMOUNT}},
-    {"tone_map", LP_KIND_WORD, .words = LP_WORDS([LP_TONE_MAP_CLIP] = "clip", [LP_TONE_MAP_FILMIC] = "filmic")},
-    {"pixel_filter", LP_KIND_WORD, .words = LP_WORDS([LP_FILTER_BOX] = "box", [LP_FILTER_CENTER] = "center")},
+    {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640, .about = "Pixels across."},
+    {"height", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 360,
+     .about = "Pixels from top to bottom."},
+    {"white", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_AMOUNT},
+     .about = "The value, in cd/m² or lux, that a PNG shows as full white. Default: chosen from the picture."},
+    {"tone_map", LP_KIND_WORD, .words = LP_WORDS([LP_TONE_MAP_CLIP] = "clip", [LP_TONE_MAP_FILMIC] = "filmic"),
+     .about = "What a PNG does with bright values: clip them at white, or roll them off."},
+    {"pixel_filter", LP_KIND_WORD, .words = LP_WORDS([LP_FILTER_BOX] = "box", [LP_FILTER_CENTER] = "center"),
+     .about = "box averages over the pixel; center samples its middle, as a rasteriser does."},
     {0},
 };
 
 static const lp_field render_fields[] = {
-    {"samples", LP_KIND_INTEGER, .range = {1, LP_MAX_SAMPLES}, .fallback = 64},
-    {"seed", LP_KIND_INTEGER, .range = {0, UINT32_MAX}},
+    {"samples", LP_KIND_INTEGER, .range = {1, LP_MAX_SAMPLES}, .fallback = 64, .about = "For each pixel, on average."},
+    {"seed", LP_KIND_INTEGER, .range = {0, UINT32_MAX}, .about = "Another seed gives independent noise."},
     {"bounces", LP_KIND_INTEGER, .range = {0, LP_MAX_BOUNCES}, .fallback = LP_UNLIMITED_BOUNCES,
-     .hint = "for no limit, leave it out"},
+     .hint = "for no limit, leave it out",
+     .about = "Reflections before the last surface or the sensor. 0 is direct light. Default: no limit."},
     {0},
 };
 
 static const lp_field saturn_fields[] = {
-    {"units_per_metre", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE}},
-    {"max_edge", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE}},
-    {"baked", LP_KIND_FACTORS_3, .range = {0, 31}},
+    {"units_per_metre", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE},
+     .about = "Holds the port to a game's own scale and origin. Default: chosen for range; 1 with a jo_point."},
+    {"max_edge", LP_KIND_NUMBER, .range = {LP_TINY, LP_MAX_COORDINATE},
+     .about = "Metres. With --gouraud, polygons are cut until no edge is longer. Default: none is cut."},
+    {"baked", LP_KIND_FACTORS_3, .range = {0, 31},
+     .about = "With --gouraud, the whole steps of a corner without light: one number, or [r, g, b]."},
     {0},
 };
 
 static const lp_field scene_fields[] = {
-    {"version", LP_KIND_INTEGER, .range = {1, 1}, .fallback = 1, .hint = "this program reads no other"},
-    {"$schema", .kind = LP_KIND_IGNORED},
-    {"up", LP_KIND_WORD, .words = LP_WORDS("y", "z", "-y")},
-    {"include", LP_KIND_TEXTS, .needs = "up"},
-    {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms},
-    {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields)},
-    {"render", LP_KIND_OBJECT, .forms = LP_ONE_FORM(render_fields)},
-    {"saturn", LP_KIND_OBJECT, .forms = LP_ONE_FORM(saturn_fields)},
-    {"materials", LP_KIND_MAP, .forms = lp_material_forms},
-    {"shapes", LP_KIND_LIST, .forms = lp_shape_forms},
-    {"lights", LP_KIND_LIST, .forms = lp_light_forms},
+    {"version", LP_KIND_INTEGER, .range = {1, 1}, .fallback = 1, .hint = "this program reads no other",
+     .about = "Of the scene format."},
+    {"$schema", .kind = LP_KIND_IGNORED, .about = "Tells an editor where this schema is. Lightproof ignores it."},
+    {"up", LP_KIND_WORD, .words = LP_WORDS("y", "z", "-y"), .about = "The axis that points to the sky. East is +X."},
+    {"include", LP_KIND_TEXTS, .needs = "up",
+     .about = "Radiance .rad files, whose shapes, lights and materials join the scene."},
+    {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms,
+     .about = "Without one, a camera frames all shapes and lights."},
+    {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields), .about = "The picture's size, and how it is shown."},
+    {"render", LP_KIND_OBJECT, .forms = LP_ONE_FORM(render_fields), .about = "How much work is done."},
+    {"saturn", LP_KIND_OBJECT, .forms = LP_ONE_FORM(saturn_fields),
+     .about = "For the fixed-point port, and gouraud shading."},
+    {"materials", LP_KIND_MAP, .forms = lp_material_forms, .about = "Each under the name that shapes call it by."},
+    {"shapes", LP_KIND_LIST, .forms = lp_shape_forms, .about = "What light falls on."},
+    {"lights", LP_KIND_LIST, .forms = lp_light_forms, .about = "Where light comes from."},
     {0},
 };
 
-static const lp_form *const scene_forms = LP_ONE_FORM(scene_fields);
+const lp_form *const lp_scene_forms = LP_ONE_FORM(scene_fields);
 
 static bool read_settings(lp_loader *loader, const lp_object *root) {
     lp_scene *scene = loader->scene;
@@ -121,7 +133,7 @@ bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
     const bool is_radiance = strcasecmp(lp_path_extension(path), ".rad") == 0;
     /* Shapes come last, so that a slip elsewhere is found before a large mesh is read. */
     const bool loaded = read_document(path, is_radiance, &document, error) &&
-                        lp_check_document(&document, scene_forms, &root) && lp_note_file(&loader, path) &&
+                        lp_check_document(&document, lp_scene_forms, &root) && lp_note_file(&loader, path) &&
                         read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
                         (is_radiance ? lp_read_radiance_file(&loader, path) : read_includes(&loader, &root)) &&
                         lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) &&
