@@ -3,8 +3,6 @@
 #include <float.h>
 #include <stdio.h>
 
-#include <stb_easy_font.h>
-
 #include "base/color.h"
 #include "base/vector.h"
 
@@ -57,89 +55,57 @@ lp_screen_color lp_ramp_color(int step) {
     return color;
 }
 
-static lp_screen_color *pixel_at(const lp_screen_image *screen, int x, int y) {
-    return (lp_screen_color *)screen->codes + (size_t)y * (size_t)screen->width + (size_t)x;
-}
-
-static void fill(const lp_screen_image *screen, int left, int top, int width, int height, lp_screen_color color) {
-    for (int y = top; y < top + height && y < screen->height; y++) {
-        for (int x = left < 0 ? 0 : left; x < left + width && x < screen->width; x++) {
-            *pixel_at(screen, x, y) = color;
-        }
-    }
-}
-
 /* The part of the screen image under the picture. */
 typedef struct strip {
-    lp_screen_image screen;
+    lp_canvas canvas;
     int dot; /* pixels */
 } strip;
 
-/* In pixels. The font leaves a dot after each letter. */
-static int text_width(const strip *scale, char *text) {
-    return (stb_easy_font_width(text) - 1) * scale->dot;
+static void draw_label(const strip *scale, int x, lp_alignment alignment, const char *text) {
+    lp_draw_text(&scale->canvas, x, LABEL_TOP * scale->dot, text, (lp_text_style){ink, scale->dot, alignment});
 }
 
-static void draw_label(const strip *scale, int left, char *text) {
-    struct {
-        float x, y, z;
-        uint8_t color[4];
-    } strokes[256][4];
-    const int dot = scale->dot;
-    const int count = stb_easy_font_print(0, LABEL_TOP, text, NULL, strokes, sizeof strokes);
-    for (int i = 0; i < count; i++) {
-        const int x = (int)strokes[i][0].x;
-        const int y = (int)strokes[i][0].y;
-        fill(&scale->screen, left + x * dot, y * dot, ((int)strokes[i][2].x - x) * dot,
-             ((int)strokes[i][2].y - y) * dot, ink);
-    }
-}
-
-/* The finest of 1, 2 and 5 times a power of ten that makes at most ten steps and leaves room between the labels. */
+/* The finest step that makes at most ten and leaves room between the labels. */
 static double choose_tick_step(const strip *scale, double white, int bar_width) {
-    const double decade = fmax(pow(10, floor(log10(white)) - 1), DBL_MIN);
-    static const double multiples[] = {1, 2, 5, 10, 20, 50};
-    for (size_t i = 0; i < LP_COUNT_OF(multiples); i++) {
-        const double step = multiples[i] * decade;
-        bool fits = white / step < 10.5;
+    for (double step = lp_choose_tick_step(fmax(white / 10.5, DBL_MIN));; step = lp_choose_tick_step(1.5 * step)) {
+        bool fits = true;
         for (int tick = 1; fits && tick <= white / step + 1e-9; tick++) {
             char label[32];
             snprintf(label, sizeof label, "%.7g", tick * step);
-            fits = text_width(scale, label) + LABEL_GAP * scale->dot <= step / white * bar_width;
+            fits = lp_text_width(label, scale->dot) + LABEL_GAP * scale->dot <= step / white * bar_width;
         }
         if (fits) {
             return step;
         }
     }
-    return 100 * decade;
 }
 
 static void draw_scale(const strip *scale, const lp_screen_color *ramp, const lp_display *display) {
-    const lp_screen_image *screen = &scale->screen;
+    const lp_canvas *canvas = &scale->canvas;
     const int dot = scale->dot;
     char label[64];
     snprintf(label, sizeof label, "> %.7g %s", display->white, display->unit);
-    const int key_width = text_width(scale, label);
-    const int key_left = screen->width - MARGIN * dot - key_width;
-    fill(screen, key_left, BAR_TOP * dot, key_width, BAR_HEIGHT * dot, above_white);
-    draw_label(scale, key_left, label);
+    const int key_width = lp_text_width(label, dot);
+    const int key_left = canvas->screen.width - MARGIN * dot - key_width;
+    lp_fill_box(canvas, key_left, BAR_TOP * dot, key_width, BAR_HEIGHT * dot, above_white);
+    draw_label(scale, key_left, LP_ALIGN_LEFT, label);
 
     /* The last tick's label may overhang the bar by half of itself. */
     snprintf(label, sizeof label, "%.7g", display->white);
     const int bar_left = MARGIN * dot;
-    const int bar_width = key_left - bar_left - LABEL_GAP * dot - text_width(scale, label) / 2;
+    const int bar_width = key_left - bar_left - LABEL_GAP * dot - lp_text_width(label, dot) / 2;
     for (int x = 0; x < bar_width; x++) {
-        fill(screen, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
-             ramp[(2 * x + 1) * LP_RAMP_STEPS / (2 * bar_width)]);
+        lp_fill_box(canvas, bar_left + x, BAR_TOP * dot, 1, BAR_HEIGHT * dot,
+                    ramp[(2 * x + 1) * LP_RAMP_STEPS / (2 * bar_width)]);
     }
     const double step = display->decades ? display->white / 4 : choose_tick_step(scale, display->white, bar_width);
     for (int tick = 0; tick <= display->white / step + 1e-9; tick++) {
         const int x = bar_left + (int)round(tick * step / display->white * (bar_width - 1));
-        fill(screen, x - dot / 2, (BAR_TOP + BAR_HEIGHT) * dot, dot, TICK_HEIGHT * dot, ink);
+        lp_fill_box(canvas, x - dot / 2, (BAR_TOP + BAR_HEIGHT) * dot, dot, TICK_HEIGHT * dot, ink);
         const double value =
             display->decades && tick ? display->white * pow(10, (tick / 4.0 - 1) * display->decades) : tick * step;
         snprintf(label, sizeof label, "%.7g", value);
-        draw_label(scale, x - text_width(scale, label) / 2, label);
+        draw_label(scale, x, LP_ALIGN_CENTER, label);
     }
 }
 
@@ -157,16 +123,19 @@ bool lp_paint_false_color(lp_arena *arena, const lp_image *image, const lp_displ
     for (int step = -1; step <= LP_RAMP_STEPS; step++) {
         ramp[step] = lp_ramp_color(step);
     }
-    fill(screen, image->width, 0, screen->width, image->height, paper);
-    fill(screen, 0, image->height, screen->width, screen->height, paper);
+    const lp_canvas canvas = {.screen = *screen};
+    lp_fill_box(&canvas, image->width, 0, screen->width, image->height, paper);
+    lp_fill_box(&canvas, 0, image->height, screen->width, screen->height, paper);
 #pragma omp parallel for if (lp_is_large(image))
     for (int y = 0; y < image->height; y++) {
         const float *rgb = &image->rgb[3 * (size_t)y * (size_t)image->width];
         for (int x = 0; x < image->width; x++, rgb += 3) {
-            *pixel_at(screen, x, y) = ramp[lp_find_ramp_step(display, lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}))];
+            *lp_canvas_pixel(&canvas, x, y) =
+                ramp[lp_find_ramp_step(display, lp_luminance((lp_rgb){rgb[0], rgb[1], rgb[2]}))];
         }
     }
-    const strip scale = {{screen->width, STRIP_HEIGHT * dot, pixel_at(screen, 0, image->height)->codes}, dot};
+    const strip scale = {
+        {.screen = {screen->width, STRIP_HEIGHT * dot, lp_canvas_pixel(&canvas, 0, image->height)->codes}}, dot};
     draw_scale(&scale, ramp, display);
     return true;
 }

@@ -1,15 +1,11 @@
 /* Values as colours that can be read off a scale. */
 #pragma once
 
-#include "image/display.h"
+#include "image/canvas.h"
 
 enum {
     LP_RAMP_STEPS = 256
 };
-
-typedef struct lp_screen_color {
-    uint8_t codes[3];
-} lp_screen_color;
 
 /* A step of the ramp; LP_RAMP_STEPS over white; or -1 for minus infinity, which stands for no value. */
 int lp_find_ramp_step(const lp_display *display, double value);

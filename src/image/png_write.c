@@ -7,6 +7,7 @@
 
 #include "image/formats.h"
 #include "image/pack.h"
+#include "image/write.h"
 
 enum {
     LARGE_PICTURE_BYTES = 4 << 20 /* from here on, speed counts for more than the last few percent of size */
@@ -37,7 +38,7 @@ enum {
 
 typedef struct png_output {
     lp_arena *arena;
-    const lp_display *display;
+    const lp_display *display; /* or null */
     lp_bytes *file;
     lp_error *error;
 } png_output;
@@ -48,6 +49,18 @@ static void add_chunk(lp_bytes *file, const char *type_and_data, size_t size) {
     lp_append_bytes(file, &(uint32_t){htonl(libdeflate_crc32(0, type_and_data, size))}, 4);
 }
 
+static void record_display(lp_bytes *file, const lp_display *display) {
+    char text[64];
+    const int length = snprintf(text, sizeof text, LP_WHITE_CHUNK "%c%.17g", 0, display->white);
+    add_chunk(file, "sRGB\1", 5); /* relative colorimetric intent */
+    add_chunk(file, text, (size_t)length);
+    if (display->false_color) {
+        add_chunk(file, LP_FALSE_COLOR_CHUNK, sizeof LP_FALSE_COLOR_CHUNK - 1);
+    } else if (display->tone_map == LP_TONE_MAP_FILMIC) {
+        add_chunk(file, LP_FILMIC_CHUNK, sizeof LP_FILMIC_CHUNK - 1);
+    }
+}
+
 /* stb hands over the whole file at once. Our chunks go after its header. */
 static void keep_with_chunks(void *context, void *data, int size) {
     const png_output *output = context;
@@ -55,28 +68,31 @@ static void keep_with_chunks(void *context, void *data, int size) {
     if (!(file->data = LP_NEW(output->arena, char, (size_t)size + MOST_ADDED_BYTES, output->error))) {
         return;
     }
-    char text[64];
-    const int length = snprintf(text, sizeof text, LP_WHITE_CHUNK "%c%.17g", 0, output->display->white);
     lp_append_bytes(file, data, PNG_HEADER_SIZE);
-    add_chunk(file, "sRGB\1", 5); /* relative colorimetric intent */
-    add_chunk(file, text, (size_t)length);
-    if (output->display->false_color) {
-        add_chunk(file, LP_FALSE_COLOR_CHUNK, sizeof LP_FALSE_COLOR_CHUNK - 1);
-    } else if (output->display->tone_map == LP_TONE_MAP_FILMIC) {
-        add_chunk(file, LP_FILMIC_CHUNK, sizeof LP_FILMIC_CHUNK - 1);
+    if (output->display) {
+        record_display(file, output->display);
     }
     lp_append_bytes(file, (const char *)data + PNG_HEADER_SIZE, (size_t)size - PNG_HEADER_SIZE);
+}
+
+static bool encode_codes(png_output *output, int width, int height, int channels, const uint8_t *codes) {
+    *output->file = (lp_bytes){0};
+    return stbi_write_png_to_func(keep_with_chunks, output, width, height, channels, codes, 0)
+               ? output->file->data != NULL
+               : LP_FAIL(output->error, "out of memory while compressing a PNG");
+}
+
+bool lp_encode_plain_png(lp_arena *arena, int width, int height, int channels, const uint8_t *codes, lp_bytes *file,
+                         lp_error *error) {
+    return encode_codes(&(png_output){arena, NULL, file, error}, width, height, channels, codes);
 }
 
 bool lp_encode_png(lp_arena *arena, const lp_image *image, const lp_display *display, lp_bytes *file, lp_error *error) {
     lp_arena scratch = {0};
     lp_screen_image screen;
-    png_output output = {arena, display, file, error};
-    *file = (lp_bytes){0};
     const bool is_done =
         lp_display_image(&scratch, image, display, &screen, error) &&
-        (stbi_write_png_to_func(keep_with_chunks, &output, screen.width, screen.height, 3, screen.codes, 0) ||
-         LP_FAIL(error, "out of memory while compressing a PNG"));
+        encode_codes(&(png_output){arena, display, file, error}, screen.width, screen.height, 3, screen.codes);
     lp_release_arena(&scratch);
-    return is_done && file->data;
+    return is_done;
 }
