@@ -35,7 +35,7 @@ static void get_face(const lp_patch *patch, lp_vec3 corners[4]) {
 }
 
 static double front_sign(const lp_shape *shape) {
-    return (lp_frame_determinant(&shape->scene_from_shape.axes) < 0) != shape->is_inside_out ? -1 : 1;
+    return lp_is_turned_over(shape) ? -1 : 1;
 }
 
 /* A bent quad casts its shadows as two triangles, so its inner points must lie on them. */

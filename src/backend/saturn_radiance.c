@@ -15,17 +15,19 @@ static const double GOLDEN_TURN = 0.6180339887498949;
 
 typedef struct tabulation {
     const lp_material *material;
-    lp_frame compass;
+    const lp_scene *scene;
     size_t normal_count;               /* tried so far */
     lp_vec3 first_normal, last_normal; /* in Radiance's frame */
 } tabulation;
 
-/* The function times the cosine, for a direction in the upright frame of a normal. */
-static double run_function(const lp_material *material, lp_vec3 normal, lp_vec3 in_frame) {
-    const lp_vec3 level = lp_vec3_cross((lp_vec3){0, 0, 1}, normal);
+/* The function times the cosine, for a direction in the upright frame of a normal. The port makes that frame from
+ * the scene's numbers, so it has the scene's hand. */
+static double run_function(const tabulation *job, lp_vec3 normal, lp_vec3 in_frame) {
+    const lp_material *material = job->material;
+    const lp_vec3 level = lp_seen_cross(job->scene, (lp_vec3){0, 0, 1}, normal);
     const lp_vec3 x =
         lp_vec3_normalize(lp_vec3_length(level) > 1e-4 ? level : lp_vec3_reject((lp_vec3){1, 0, 0}, normal));
-    const lp_vec3 to_light = lp_frame_apply(&(lp_frame){x, lp_vec3_cross(normal, x), normal}, in_frame);
+    const lp_vec3 to_light = lp_frame_apply(&(lp_frame){x, lp_seen_cross(job->scene, normal, x), normal}, in_frame);
     double inputs[LP_CAL_INPUT_COUNT] = {0};
     memcpy(&inputs[LP_CAL_NORMAL], &normal, sizeof normal);
     memcpy(&inputs[LP_CAL_SHADING_NORMAL], &normal, sizeof normal);
@@ -45,7 +47,8 @@ static lp_vec3 spiral_direction(size_t number) {
 
 /* Whether the function, seen from either side of a surface, is the same as on the first. */
 static bool try_normal(tabulation *job, lp_vec3 in_scene) {
-    const lp_vec3 normal = lp_vec3_normalize(lp_frame_project(&job->compass, in_scene));
+    const lp_frame compass = lp_compass_frame(job->scene);
+    const lp_vec3 normal = lp_vec3_normalize(lp_frame_project(&compass, in_scene));
     if (!isfinite(normal.x) || lp_vec3_length(lp_vec3_subtract(normal, job->last_normal)) < 1e-9) {
         return true;
     }
@@ -55,9 +58,9 @@ static bool try_normal(tabulation *job, lp_vec3 in_scene) {
     bool agrees = true;
     for (size_t i = 0; agrees && i < count; i++) {
         const lp_vec3 direction = spiral_direction(job->normal_count * count + i);
-        const double first = run_function(job->material, job->first_normal, direction);
-        agrees = fabs(run_function(job->material, lp_vec3_scale(normal, i % 2 ? -1 : 1), direction) - first) <=
-                 1e-4 * first + 1e-9;
+        const double first = run_function(job, job->first_normal, direction);
+        agrees =
+            fabs(run_function(job, lp_vec3_scale(normal, i % 2 ? -1 : 1), direction) - first) <= 1e-4 * first + 1e-9;
     }
     return agrees;
 }
@@ -111,7 +114,7 @@ static double value_at(const tabulation *job, double column, double row) {
     const double difference = fmin(fmax(2 * row / (TABLE_SIDE - 1) - 1, -1), 1);
     const lp_vec3 direction = {(sum + difference) / 2, (sum - difference) / 2,
                                fmax(1 - fmax(fabs(sum), fabs(difference)), LEAST_COSINE)};
-    return run_function(job->material, job->first_normal, lp_vec3_normalize(direction));
+    return run_function(job, job->first_normal, lp_vec3_normalize(direction));
 }
 
 static bool is_beside_edge(const uint8_t centers[], int column, int row) {
@@ -166,7 +169,7 @@ static bool fill_table(const tabulation *job, lp_image *table, uint8_t centers[]
 
 bool lp_convert_saturn_lobe(lp_saturn_model *model, size_t index, sp_material *held, lp_error *error) {
     lp_world *world = model->world;
-    tabulation job = {&world->scene->materials[index], .compass = lp_compass_frame(world->scene)};
+    tabulation job = {&world->scene->materials[index], .scene = world->scene};
     lp_image *table = LP_NEW(&world->arena, lp_image, 1, error);
     sp_lobe *lobe = LP_NEW(&world->arena, sp_lobe, 1, error);
     uint8_t *openness = LP_NEW(&world->arena, uint8_t, 2 * (size_t)TEXEL_COUNT, error);

@@ -152,8 +152,9 @@ static bool find_outline(const void *state, lp_float3 point, lp_outline *outline
     outline->axis = lp_vec3_scale(frame.z, -1);
     outline->near_depth = outline->far_depth = view.height[0];
     outline->polygon.count = sees_panel(&view)[0] ? 4 : 0;
+    const bool is_left_handed = lp_frame_determinant(&frame) < 0;
     for (int i = 0; i < 4; i++) {
-        const double x = i < 2 ? view.visible[0].low[0] : view.visible[0].high[0];
+        const double x = (i < 2) != is_left_handed ? view.visible[0].low[0] : view.visible[0].high[0];
         const double y = i == 0 || i == 3 ? view.visible[1].low[0] : view.visible[1].high[0];
         outline->polygon.corners[i] =
             lp_frame_apply(&frame, (lp_vec3){x - view.position[0][0], y - view.position[1][0], -view.height[0]});

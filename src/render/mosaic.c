@@ -139,15 +139,16 @@ static void paint_row(const lp_trapezoid *part, int packets, lp_share_lanes shar
 static void paint(const lp_tile_grid *grid, const lp_mosaic_view *view, const lp_trapezoid *gap,
                   lp_share_lanes shares[], packet_range painted[]) {
     const lp_flat_point scale = {grid->columns / view->size.x, grid->rows / view->size.y};
-    const double top = (gap->y[0] - view->corner.y) * scale.y;
-    const double bottom = (gap->y[1] - view->corner.y) * scale.y;
+    const bool is_upturned = view->size.y < 0;
+    const double top = (gap->y[is_upturned] - view->corner.y) * scale.y;
+    const double bottom = (gap->y[!is_upturned] - view->corner.y) * scale.y;
     const double pace = 1 / (bottom - top);
     const double end = bottom > top ? lp_lesser(bottom, grid->rows) : 0;
     for (int row = (int)lp_lesser(lp_greater(top, 0), grid->rows); row < end; row++) {
         lp_trapezoid part;
         for (int i = 0; i < 2; i++) {
             const double y = lp_lesser(lp_greater(row + i, top), bottom);
-            const double share = (y - top) * pace;
+            const double share = (is_upturned ? bottom - y : y - top) * pace;
             part.y[i] = y - row - 0.5;
             part.left[i] = (gap->left[0] + share * (gap->left[1] - gap->left[0]) - view->corner.x) * scale.x;
             part.right[i] = (gap->right[0] + share * (gap->right[1] - gap->right[0]) - view->corner.x) * scale.x;
@@ -161,6 +162,7 @@ static void paint(const lp_tile_grid *grid, const lp_mosaic_view *view, const lp
 static lp_mosaic_light add_up(const lp_tile_grid *grid, const lp_mosaic_view *view, lp_share_lanes shares[],
                               const packet_range painted[]) {
     const lp_flat_point side = {view->size.x / grid->columns, view->size.y / grid->rows};
+    const double tile_area = fabs(side.x * side.y);
     const float diagonal = (float)hypot(side.x, side.y);
     const float tilt = (float)hypot(view->normal.x, view->normal.y);
     const lp_float3 normal = lp_narrow(view->normal);
@@ -195,9 +197,9 @@ static lp_mosaic_light add_up(const lp_tile_grid *grid, const lp_mosaic_view *vi
     }
     lp_mosaic_light light = {.error = lp_any(widest > WIDEST_TILE) ? INFINITY : 0};
     for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-        light.illuminance = lp_rgb_add(light.illuminance,
-                                       lp_rgb_scale((lp_rgb){sum.x[lane], sum.y[lane], sum.z[lane]}, side.x * side.y));
-        light.error += doubt[lane] * side.x * side.y;
+        light.illuminance =
+            lp_rgb_add(light.illuminance, lp_rgb_scale((lp_rgb){sum.x[lane], sum.y[lane], sum.z[lane]}, tile_area));
+        light.error += doubt[lane] * tile_area;
     }
     return light;
 }

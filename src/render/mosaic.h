@@ -42,7 +42,7 @@ typedef struct lp_mosaic_space {
 
 /* All in the frame of a beam, at a depth of 1. */
 typedef struct lp_mosaic_view {
-    lp_flat_point corner, size; /* of the texture, from its top left */
+    lp_flat_point corner, size; /* of the texture, from its top left; its height is negative in a left-handed scene */
     lp_vec3 normal;             /* the receiver's */
     const lp_sweep *seen;
 } lp_mosaic_view;

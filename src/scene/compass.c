@@ -28,6 +28,12 @@ lp_frame lp_frame_leaning_to(lp_vec3 up, lp_vec3 z) {
     return (lp_frame){x, lp_vec3_cross(z, x), z};
 }
 
+lp_frame lp_seen_frame(const lp_scene *scene, lp_vec3 up, lp_vec3 z) {
+    lp_frame frame = lp_frame_leaning_to(up, z);
+    frame.x = lp_vec3_scale(frame.x, lp_is_left_handed(scene) ? -1 : 1);
+    return frame;
+}
+
 lp_frame lp_standing_frame(const lp_scene *scene, lp_vec3 z) {
-    return lp_frame_leaning_to(lp_are_parallel(scene->up, z) ? scene->north : scene->up, z);
+    return lp_seen_frame(scene, lp_are_parallel(scene->up, z) ? scene->north : scene->up, z);
 }

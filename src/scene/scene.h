@@ -109,7 +109,7 @@ typedef struct lp_shape {
     lp_transform scene_from_shape; /* invertible; if it mirrors, the front of a face stays its front */
     lp_mesh mesh;
     lp_cone cone;
-    bool is_inside_out; /* the front of a sphere or a cone is its inside */
+    bool is_inside_out; /* the front of a sphere or a cone is its inside, and that of a face its other side */
 } lp_shape;
 
 typedef enum lp_light_type {
@@ -182,7 +182,7 @@ typedef struct lp_light {
 
 typedef struct lp_scene {
     lp_arena arena;    /* owns all that the scene points to */
-    lp_vec3 up, north; /* east is +x */
+    lp_vec3 up, north; /* east is +x. If these are left-handed, so are the frames of the camera and the lights */
     bool has_camera;
     lp_camera camera; /* through lp_scene_camera */
     struct {
@@ -223,6 +223,11 @@ lp_bounds lp_shape_bounds(const lp_shape *shape);
 
 /* Empty for the sun and the sky. */
 lp_bounds lp_light_bounds(const lp_light *light);
+
+/* Whether the cross product of a face's edges, in the scene's coordinates, points to its back. */
+static inline bool lp_is_turned_over(const lp_shape *shape) {
+    return (lp_frame_determinant(&shape->scene_from_shape.axes) < 0) != shape->is_inside_out;
+}
 
 /* In the scene's coordinates. */
 static inline lp_vec3 lp_shape_vertex(const lp_shape *shape, size_t index) {

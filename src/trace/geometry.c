@@ -96,7 +96,7 @@ static void add_vertices(lp_geometry *geometry, const lp_shape *shape) {
 
 static void add_mesh(lp_geometry *geometry, const lp_shape *shape) {
     const uint32_t base = (uint32_t)geometry->vertex_count;
-    const bool is_mirrored = lp_frame_determinant(&shape->scene_from_shape.axes) < 0;
+    const bool is_mirrored = lp_is_turned_over(shape);
     add_vertices(geometry, shape);
     for (size_t i = 0; i < shape->mesh.face_count; i++) {
         const uint32_t *face = shape->mesh.faces[i];

@@ -13,6 +13,6 @@ bool lp_read_across(const lp_object *object, const char *key, lp_vec3 axis, lp_v
 bool lp_read_frame(const lp_scene *scene, const lp_object *object, lp_vec3 z, lp_frame *frame) {
     lp_vec3 up = lp_standing_frame(scene, z).y;
     const bool read = lp_read_across(object, "up", z, &up);
-    *frame = lp_frame_leaning_to(up, z);
+    *frame = lp_seen_frame(scene, up, z);
     return read;
 }

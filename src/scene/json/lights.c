@@ -179,7 +179,7 @@ static bool read_profile_frame(const lp_scene *scene, const lp_object *object, l
     const lp_vec3 other_level_axis = {0, fabs(scene->north.y), fabs(scene->north.z)};
     frame->x = fabs(lp_vec3_dot(frame->z, other_level_axis)) < fabs(frame->z.x) ? other_level_axis : (lp_vec3){1, 0, 0};
     const bool read = lp_read_across(object, "c0", frame->z, &frame->x);
-    frame->y = lp_vec3_cross(frame->z, frame->x);
+    frame->y = lp_seen_cross(scene, frame->z, frame->x);
     return read;
 }
 

@@ -116,6 +116,14 @@ static bool read_mesh_file(lp_loader *loader, const char *path, bool keep_materi
     return read;
 }
 
+/* Mesh files are right-handed. Unity brings them in by negating x, and Unreal, where z is up, by negating y. */
+static lp_transform place_mesh(const lp_scene *scene, const lp_object *object) {
+    const lp_transform placement = read_transform(object);
+    lp_transform mirror = LP_IDENTITY;
+    *(scene->up.z != 0 ? &mirror.axes.y.y : &mirror.axes.x.x) = -1;
+    return lp_is_left_handed(scene) ? lp_transform_compose(&placement, &mirror) : placement;
+}
+
 static bool read_mesh(lp_loader *loader, const lp_object *object) {
     const bool keep_materials = !lp_get(object, "material");
     size_t material = 0;
@@ -128,7 +136,7 @@ static bool read_mesh(lp_loader *loader, const lp_object *object) {
     if (!mesh || (new_path && !read_mesh_file(loader, new_path, keep_materials, mesh))) {
         return LP_FAIL_UNDER(object, "file");
     }
-    const lp_transform scene_from_file = read_transform(object);
+    const lp_transform scene_from_file = place_mesh(loader->scene, object);
     bool read = check_limits(loader, object, lp_transform_bounds(&scene_from_file, mesh->bounds), mesh->triangle_count);
     for (size_t i = 0; read && i < mesh->file.part_count; i++) {
         const lp_mesh_part *part = &mesh->file.parts[i];
@@ -159,6 +167,7 @@ static bool read_typed_shape(lp_loader *loader, const lp_object *object) {
         return false;
     }
     const bool is_textured = loader->scene->materials[shape.material].texture != NULL;
+    shape.is_inside_out = object->type != SPHERE && lp_is_left_handed(loader->scene);
     if (object->type == SPHERE) {
         const lp_transform placement = place_sphere(loader->scene, object);
         shape.type = LP_SHAPE_SPHERE;

@@ -41,6 +41,8 @@ static const lp_field scene_fields[] = {
      .about = "Of the scene format."},
     {"$schema", .kind = LP_KIND_IGNORED, .about = "Tells an editor where this schema is. Lightproof ignores it."},
     {"up", LP_KIND_WORD, .words = LP_WORDS("y", "z", "-y"), .about = "The axis that points to the sky. East is +X."},
+    {"handedness", LP_KIND_WORD, .words = LP_WORDS([false] = "right", [true] = "left"),
+     .about = "Left for coordinates from Unity, Unreal or Dagor, which would otherwise be mirrored."},
     {"include", LP_KIND_TEXTS, .needs = "up",
      .about = "Radiance .rad files, whose shapes, lights and materials join the scene."},
     {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms,
@@ -60,7 +62,7 @@ const lp_form *const lp_scene_forms = LP_ONE_FORM(scene_fields);
 static bool read_settings(lp_loader *loader, const lp_object *root) {
     lp_scene *scene = loader->scene;
     scene->up = (lp_vec3[]){{0, 1, 0}, {0, 0, 1}, {0, -1, 0}}[lp_get_word(root, "up")];
-    scene->north = lp_vec3_cross(scene->up, (lp_vec3){1, 0, 0});
+    scene->north = lp_vec3_cross(scene->up, (lp_vec3){lp_get_word(root, "handedness") ? -1 : 1, 0, 0});
 
     const lp_object render = lp_get_object(root, "render");
     scene->render.samples = lp_get_integer(&render, "samples");

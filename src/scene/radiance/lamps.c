@@ -43,7 +43,7 @@ bool lp_add_source(lp_radiance_reading *reading) {
                      (lp_light){LP_SUN, .sun = {direction, LP_PI * sine * sine * luminance, lp_radians(degrees / 2)}});
 }
 
-static bool find_rectangle(const lp_mesh *mesh, lp_rect *rect) {
+static bool find_rectangle(const lp_scene *scene, const lp_mesh *mesh, lp_rect *rect) {
     if (mesh->vertex_count != 4 || mesh->face_count != 1) {
         return false;
     }
@@ -53,7 +53,7 @@ static bool find_rectangle(const lp_mesh *mesh, lp_rect *rect) {
     const lp_vec3 up = lp_vec3_reject(lp_vec3_subtract(corners[3], corners[0]), x);
     const lp_vec3 y = lp_vec3_normalize(up);
     *rect = (lp_rect){lp_vec3_add_scaled(corners[0], lp_vec3_add(across, up), 0.5),
-                      {x, y, lp_vec3_cross(x, y)},
+                      {x, y, lp_seen_cross(scene, x, y)},
                       lp_vec3_length(across),
                       .height = lp_vec3_length(up)};
     const double flaws = lp_vec3_length(lp_vec3_subtract(corners[3], lp_vec3_add(corners[0], up))) +
@@ -84,7 +84,7 @@ bool lp_make_lamp(lp_radiance_reading *reading, lp_shape *shape) {
                                              .amount = LP_PI * radius * radius * luminance}};
         const double body = BODY_SHARE * radius;
         shape->scene_from_shape.axes = (lp_frame){{body, 0, 0}, {0, body, 0}, {0, 0, body}};
-    } else if (find_rectangle(&shape->mesh, &light.rect)) {
+    } else if (find_rectangle(reading->loader->scene, &shape->mesh, &light.rect)) {
         light.rect.luminance = luminance;
         /* The body must lie exactly in the light's plane. */
         lp_vec3 *far_corner = (lp_vec3 *)&shape->mesh.exact_positions[2];

@@ -69,7 +69,8 @@ static bool read_polygon(lp_radiance_reading *reading) {
     }
     lp_mesh mesh = {count, 1, points, .faces = whole_faces[count == 4]};
     return ((count <= 4 && is_convex(points, count, normal)) || cut_into_faces(reading, &mesh)) &&
-           add_shape(reading, (lp_shape){LP_SHAPE_MESH, .scene_from_shape = LP_IDENTITY, .mesh = mesh});
+           add_shape(reading, (lp_shape){LP_SHAPE_MESH, .scene_from_shape = LP_IDENTITY, .mesh = mesh,
+                                         .is_inside_out = lp_is_left_handed(reading->loader->scene)});
 }
 
 /* As for cones, a negative radius turns the surface inside out. */

@@ -125,7 +125,7 @@ static bool make_camera(const lp_scene *scene, const view *given, lp_camera *cam
     }
     *camera = (lp_camera){.projection = given->projection,
                           .position = in_scene(scene, given->position),
-                          .frame = lp_frame_leaning_to(up, back),
+                          .frame = lp_seen_frame(scene, up, back),
                           .field_of_view = lp_radians(size[0]),
                           .height = size[0],
                           .shift = {given->shift[0], given->shift[1]},
