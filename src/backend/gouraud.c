@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "backend/in_engine.h"
+#include "backend/jo_gouraud.h"
 #include "backend/saturn.h"
 
 /* Each jo_point has sensors of its own, so it is read apart from the other lights. */
@@ -179,6 +181,9 @@ bool lp_light_level(lp_arena *arena, lp_stage *stage, const lp_settings *setting
     const lp_level *level = &stage->level;
     const size_t count = 4 * level->polygon_count;
     const bool has_library = settings->backend == &lp_saturn_backend;
+    const bool has_jo_engine = settings->backend == &lp_realtime_backend;
+    lp_settings used = *settings;
+    used.cpu_level = has_jo_engine ? LP_CPU_BASELINE : used.cpu_level;
     light_pass pass = {0};
     lp_place *places = LP_NEW(&pass.scratch, lp_place, count, error);
     lp_reading *readings = LP_NEW(&pass.scratch, lp_reading, count, error);
@@ -187,9 +192,9 @@ bool lp_light_level(lp_arena *arena, lp_stage *stage, const lp_settings *setting
     for (size_t i = 0; places && i < count; i++) {
         places[i] = lp_corner_place(i / 4, (int)(i % 4));
     }
-    const survey job = {level, settings, control, places, count, readings};
+    const survey job = {level, &used, control, places, count, readings};
     bool is_done = places && readings && lit->tables && lit->steps && run_pass(&job, &pass, error) &&
-                   (has_library || read_jo_points(&job, error)) &&
+                   (has_library || has_jo_engine || read_jo_points(&job, error)) &&
                    (stage->white > 0 || choose_white(&pass.scratch, readings, count, &stage->white, error));
     if (is_done) {
         turn_into_steps(stage->white, readings, count);
@@ -197,7 +202,9 @@ bool lp_light_level(lp_arena *arena, lp_stage *stage, const lp_settings *setting
     }
     if (is_done && settings->backend) {
         void *state = lp_backend_state(&pass.renderer);
-        is_done = !has_library || lp_run_library(arena, state, level, stage->white, lit->tables, &lit->library, error);
+        is_done = has_library
+                      ? lp_run_library(arena, state, level, stage->white, lit->tables, &lit->library, error)
+                      : !has_jo_engine || lp_run_jo_engine(&pass.renderer, level, stage->white, lit->tables, error);
         settings->backend->get_status(state, &lit->status);
     }
     release_pass(&pass);

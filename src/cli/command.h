@@ -19,7 +19,9 @@ enum {
 
 typedef enum lp_backend_choice {
     LP_BACKEND_REFERENCE,
-    LP_BACKEND_SATURN
+    LP_BACKEND_SATURN,
+    LP_BACKEND_REALTIME,
+    LP_BACKEND_PLUGIN
 } lp_backend_choice;
 
 /* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
@@ -33,7 +35,7 @@ typedef struct lp_arguments {
     int backend, quantity, estimator, cpu_level, heat_map;
     double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale, rays;
     double corner_samples;
-    const char *mask, *view_file;
+    const char *mask, *view_file, *plugin;
     lp_limits limits;
     int width, height;
     bool false_color, gouraud, json, quiet, help;

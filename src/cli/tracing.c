@@ -3,13 +3,18 @@
 #include <inttypes.h>
 #include <stdio.h>
 
+#include "backend/in_engine.h"
 #include "backend/saturn.h"
 #include "cli/gouraud.h"
 #include "image/read.h"
 #include "scene/mesh/file.h"
 #include "scene/radiance/view.h"
 
-static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL, [LP_BACKEND_SATURN] = &lp_saturn_backend};
+static lp_backend plugin;
+static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL,
+                                             [LP_BACKEND_SATURN] = &lp_saturn_backend,
+                                             [LP_BACKEND_REALTIME] = &lp_realtime_backend,
+                                             [LP_BACKEND_PLUGIN] = &plugin};
 
 /* The reader's own complaint about such a file, that it is not text or not JSON, would point the wrong way. */
 static bool explain_wrong_kind(const char *path, lp_error *error) {
@@ -50,6 +55,9 @@ bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp
     if (arguments->gouraud && !lp_prepare_gouraud(arguments, settings, error)) {
         return false;
     }
+    if (arguments->plugin && !lp_open_plugin(arguments->plugin, &plugin, error)) {
+        return LP_FAIL_IN(error, "--backend");
+    }
     const lp_settings defaults = *settings;
     *settings = (lp_settings){
         .backend = arguments->backend < 0 ? defaults.backend : BACKENDS[arguments->backend],
@@ -86,8 +94,8 @@ lp_display lp_choose_display(const lp_arguments *arguments, const lp_scene *scen
 void lp_warn_of_overflows(const lp_backend *backend, const lp_backend_status *status, lp_error *error) {
     for (const lp_overflow *kind = status->overflows; kind < status->overflows + status->overflow_kind_count; kind++) {
         if (kind->count > 0) {
-            lp_warn(error, "%s: overflow in %s: %" PRIu64 " %s saturated", backend->name, kind->operation, kind->count,
-                    kind->count == 1 ? "result" : "results");
+            lp_warn(error, "%s: overflow in %s: %" PRIu64 " %s %s", backend->name, kind->operation, kind->count,
+                    kind->count == 1 ? "result" : "results", lp_traces_itself(backend) ? "saturated" : "did not fit");
         }
     }
 }

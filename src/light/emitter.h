@@ -64,8 +64,9 @@ typedef struct lp_steadier {
 
 typedef struct lp_emitter {
     const lp_light_model *model;
-    const void *state;           /* the model's own */
-    const lp_steadier *steadier; /* or null */
+    const void *state;              /* the model's own */
+    const lp_steadier *steadier;    /* or null */
+    const struct lp_shader *shader; /* or null. With one, the model only aims shadow rays */
     lp_emitter_extent extent;
     const lp_radiance_material *radiance; /* or null */
     size_t number;                        /* among the scene's lights; their count for an emissive shape */
@@ -95,6 +96,14 @@ bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emit
     LP_PER_LEVEL(lp_prepare_rect);
 bool lp_prepare_jo_point(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter)
     LP_PER_LEVEL(lp_prepare_jo_point);
+
+/* In candela, of an omni that is prepared. */
+lp_rgb lp_peak_intensity(const lp_geometry *geometry, const lp_emitter *emitter) LP_PER_LEVEL(lp_peak_intensity);
+
+#define LP_LUX_PER_STEP (LP_PI / 16) /* of a gouraud table */
+
+/* In lux, at the light. */
+lp_rgb lp_jo_illuminance(const lp_light *light) LP_PER_LEVEL(lp_jo_illuminance);
 
 struct lp_reflector;
 bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, const struct lp_reflector *material,

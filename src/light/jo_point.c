@@ -2,8 +2,6 @@
 #include "light/emitter.h"
 #include "light/ramp.h"
 
-static const double LUX_PER_STEP = LP_PI / 16;
-
 typedef struct jo_point_state {
     lp_float3 position;
     float radius;
@@ -22,12 +20,17 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
     arrival->amount = lp_scale(lp_spread3(point->illuminance), lp_keep(radii <= 4, cone / (1 + radii * radii)));
 }
 
+lp_rgb lp_jo_illuminance(const lp_light *light) {
+    const lp_jo_point *point = &light->jo_point;
+    const double steps = point->strength / 16.0 * point->intensity / 256;
+    return lp_rgb_multiply(light->tint, lp_rgb_scale((lp_rgb){point->rgb[0], point->rgb[1], point->rgb[2]},
+                                                     steps * LP_LUX_PER_STEP / 255));
+}
+
 bool lp_prepare_jo_point(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
     static const lp_light_model model = {.sample = sample};
     const lp_jo_point *point = &light->jo_point;
-    const double steps = point->strength / 16.0 * point->intensity / 256;
-    const lp_rgb illuminance = lp_rgb_multiply(
-        light->tint, lp_rgb_scale((lp_rgb){point->rgb[0], point->rgb[1], point->rgb[2]}, steps * LUX_PER_STEP / 255));
+    const lp_rgb illuminance = lp_jo_illuminance(light);
     const jo_point_state state = {.position = lp_narrow(lp_world_point(workshop->geometry, point->position)),
                                   .radius = (float)(point->radius * workshop->geometry->units_per_metre),
                                   .illuminance = lp_narrow_rgb(illuminance),

@@ -63,7 +63,7 @@ static float find_clearance(const lp_tracer *tracer, const lp_emitter *emitter) 
     return (rounding + lp_contact_depth(tracer, center)) * (emitter->model->look ? 2.F : 32.F);
 }
 
-static bool finish_set(lp_arena *arena, const lp_tracer *tracer, lp_light_set *set, lp_error *error) {
+bool lp_finish_light_set(lp_arena *arena, const lp_tracer *tracer, lp_light_set *set, lp_error *error) {
     double intensity = 0;
     for (size_t i = 0; i < set->count; i++) {
         lp_emitter *emitter = &set->emitters[i];
@@ -111,7 +111,7 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
     }
     bool is_ready = add_emissive_shapes(&workshop, scene, materials, &lighting->sets[LP_LOCAL_LIGHTS]);
     for (lp_light_kind kind = 0; is_ready && kind < LP_LIGHT_KIND_COUNT; kind++) {
-        is_ready = finish_set(arena, tracer, &lighting->sets[kind], error);
+        is_ready = lp_finish_light_set(arena, tracer, &lighting->sets[kind], error);
     }
     return is_ready;
 }

@@ -28,6 +28,10 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
                          const lp_tracer *tracer, bool is_plain, lp_lighting *lighting, lp_error *error)
     LP_PER_LEVEL(lp_prepare_lighting);
 
+/* For a set whose emitters are all there. */
+bool lp_finish_light_set(lp_arena *arena, const lp_tracer *tracer, lp_light_set *set, lp_error *error)
+    LP_PER_LEVEL(lp_finish_light_set);
+
 /* The receiver as the set's tree takes it. */
 LP_INLINE lp_receiver_lanes lp_receiver_in_tree(const lp_light_set *set, lp_receiver_lanes receiver) {
     const lp_vec3_lanes zero = lp_spread3((lp_float3){0});

@@ -113,6 +113,11 @@ static double lumens_per_candela(const lp_omni *omni, const omni_state *state, d
                          : 4 * LP_PI;
 }
 
+lp_rgb lp_peak_intensity(const lp_geometry *geometry, const lp_emitter *emitter) {
+    const lp_float3 intensity = ((const omni_state *)emitter->state)->intensity;
+    return lp_rgb_scale((lp_rgb){intensity.x, intensity.y, intensity.z}, pow(geometry->units_per_metre, -2));
+}
+
 bool lp_prepare_omni(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
     static const lp_light_model point = {.sample = sample_point};
     static const lp_light_model ball = {sample_ball, look, density, find_outline};

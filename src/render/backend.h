@@ -1,4 +1,5 @@
-/* Another implementation of direct light, which takes the place of the engine's paths and draws the same points. */
+/* Another implementation of direct light. It takes the place of the engine's paths and draws the same points, or else
+ * it runs inside the engine and replaces only the lights. */
 #pragma once
 
 #include "base/color.h"
@@ -59,8 +60,10 @@ typedef struct lp_backend_status {
     lp_overflow overflows[LP_MOST_OVERFLOW_KINDS]; /* every kind, even at a count of 0 */
 } lp_backend_status;
 
+/* Inside the engine it has no function but `get_status`, and its state is an lp_tally. */
 typedef struct lp_backend {
     const char *name;
+    const struct lightproof_plugin *plugin; /* inside the engine: null for the real-time models */
     /* The world is prepared for the plain estimator, at the baseline CPU level. The state lives in its arena. An error
      * names what the back end cannot express, and why. */
     bool (*create)(struct lp_world *world, void **state, lp_error *error);
@@ -75,3 +78,11 @@ typedef struct lp_backend {
      * traversal took. */
     double (*time_shadows)(const void *state, struct lp_ray *rays, int count);
 } lp_backend;
+
+static inline bool lp_traces_itself(const lp_backend *backend) {
+    return backend && backend->trace;
+}
+
+static inline bool lp_runs_in_engine(const lp_backend *backend) {
+    return backend && !backend->trace;
+}

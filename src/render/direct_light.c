@@ -4,6 +4,7 @@
  * the material. The second is left out where it cannot help: between a Lambertian surface and a light whose own
  * samples already have bounded weights. Lights are not in the geometry, so both end in a shadow ray. */
 #include "render/radiance.h"
+#include "render/shading.h"
 #include "render/steadying.h"
 
 enum {
@@ -56,7 +57,7 @@ LP_INLINE void queue_shadows(const light_pass *pass, int packet, lp_mask lanes, 
                              lp_rgb_lanes reflected) {
     lp_batch *batch = pass->batch;
     const lp_rgb_lanes light = lp_multiply(reflected, batch->paths[packet].throughput);
-    lanes &= lp_sum(light) > 0;
+    lanes &= lp_abs(lp_sum(light)) > 0; /* a plug-in's can be negative */
     if (!lp_any(lanes)) {
         return;
     }
@@ -151,6 +152,31 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     }
 }
 
+static void shade_one_light(light_pass *pass, const lp_emitter *emitter) {
+    lp_batch *batch = pass->batch;
+    const uint32_t dimension = pass->next_dimension++;
+    batch->shadows.light_number = emitter->number;
+    light_sample samples[LP_BATCH_PACKETS];
+    lp_vec3_lanes to_light[LP_BATCH_PACKETS];
+    lp_rgb_lanes luminance[LP_BATCH_PACKETS];
+    for (int packet = 0; packet < batch->packet_count; packet++) {
+        const lp_vertex_lanes *vertex = &batch->vertices[packet];
+        const lp_vec2_lanes random = emitter->model->look ? lp_draw_at(batch, packet, dimension) : (lp_vec2_lanes){0};
+        const lp_arrival_lanes *arrival = &samples[packet].arrival;
+        sample_emitter(pass, emitter, vertex, &random, &samples[packet]);
+        /* Where the true light has no direction, a shader's is left as it is. */
+        samples[packet].casts_shadows &= lp_length_squared(arrival->direction) * arrival->distance > 0;
+        to_light[packet] = pass->set->kind == LP_TWO_SIDED_LIGHTS
+                               ? lp_fold_to_front(arrival->direction, vertex->shading.normal)
+                               : arrival->direction;
+    }
+    lp_run_shader(batch, emitter->shader, to_light, luminance);
+    for (int packet = 0; packet < batch->packet_count; packet++) {
+        queue_shadows(pass, packet, batch->vertices[packet].is_active, &samples[packet], luminance[packet]);
+    }
+    resolve_shadows(batch);
+}
+
 LP_INLINE lp_lobe_lanes lobe_at(const lp_vertex_lanes *vertex) {
     return (lp_lobe_lanes){lp_mirror(vertex->shading.to_viewer, vertex->shading.normal),
                            0.5F * vertex->lobe_angle * vertex->lobe_angle};
@@ -228,7 +254,7 @@ void lp_gather_direct_light(lp_batch *batch) {
     light_pass pass = {
         .batch = batch, .has_rivals = !is_plain && !batch->is_exact, .next_dimension = LP_DRAW_LIGHT_POINT};
     for (int kind = 0; kind < (is_first ? LP_LIGHT_KIND_COUNT : LP_TWO_SIDED_LIGHTS); kind++) {
-        const lp_light_set *set = pass.set = &batch->world->lighting.sets[kind];
+        const lp_light_set *set = pass.set = &batch->world->sources.sets[kind];
         const size_t first_limit = set->has_surface ? FIRST_EVERY_SHAPE_LIMIT : FIRST_EVERY_LIGHT_LIMIT;
         const bool takes_all =
             is_plain || batch->is_exact || set->count <= (is_first ? first_limit : LATER_EVERY_LIGHT_LIMIT);
@@ -239,7 +265,7 @@ void lp_gather_direct_light(lp_batch *batch) {
             if (batch->is_exact && set->emitters[i].model->look) {
                 continue;
             }
-            sample_one_light(&pass, &set->emitters[i]);
+            (set->emitters[i].shader ? shade_one_light : sample_one_light)(&pass, &set->emitters[i]);
         }
         batch->shadows.light_number = set->count == 1 ? set->emitters[0].number : LP_MANY_LIGHTS;
         for (int i = 0; i < pass.tree_samples; i++) {

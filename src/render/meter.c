@@ -52,7 +52,7 @@ static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor
 static lp_rgb ask_backend(const lp_batch *batch, const placed_sensor *sensor, uint32_t key, int first, int count) {
     const lp_geometry *geometry = &batch->world->geometry;
     const double metres = 1 / geometry->units_per_metre;
-    const lp_run_sensor in_scene = {lp_vec3_add_scaled(geometry->origin, lp_widen(sensor->position), metres),
+    const lp_run_sensor in_scene = {lp_scene_point(geometry, lp_widen(sensor->position)),
                                     lp_vec3_normalize(lp_widen(sensor->direction)),
                                     lp_vec3_scale(lp_widen(sensor->through), metres), key};
     return lp_ask_backend(batch, (lp_run){.sensor = &in_scene, .first_sample = first, .sample_count = count});
@@ -116,7 +116,7 @@ static void read_once_from_backend(void *context, lp_batch *batch, size_t number
 }
 
 static lp_rgb sample_sensor(lp_batch *batch, const placed_sensor *sensor, lp_bits key, int first, int count) {
-    if (batch->world->settings.backend) {
+    if (lp_traces_itself(batch->world->settings.backend)) {
         return ask_backend(batch, sensor, key[0], first, count);
     }
     for (int packet = 0; packet * LP_LANE_COUNT < count; packet++) {
@@ -185,8 +185,8 @@ static void read_in_rounds(meter *work) {
 static void read_all(meter *work) {
     const lp_world *world = work->world;
     const bool has_choices = world->radiance.is_used && world->settings.quantity == LP_LUMINANCE;
-    const bool is_noiseless = !world->has_bounced_light && !has_choices && has_only_points(&world->lighting);
-    if (is_noiseless && world->settings.backend) {
+    const bool is_noiseless = !world->has_bounced_light && !has_choices && has_only_points(&world->sources);
+    if (is_noiseless && lp_traces_itself(world->settings.backend)) {
         lp_run_tasks(&work->crew, work->count, read_once_from_backend, work, 0, 1);
     } else if (is_noiseless || work->casts_beams ||
                (may_read_direct_light_apart(world, work->count) && has_only_points(&world->lighting))) {

@@ -5,7 +5,7 @@ lp_rgb lp_probe_run(const lp_world *world, int thread, const lp_run *run, lp_run
     if (detail) {
         memset(detail->shares, 0, (world->scene->light_count + 1) * sizeof detail->shares[0]);
     }
-    if (world->settings.backend) {
+    if (lp_traces_itself(world->settings.backend)) {
         return world->settings.backend->trace(world->backend_state, thread, run, detail);
     }
     lp_batch *batch = &world->batches[thread];
@@ -32,7 +32,7 @@ lp_rgb lp_ask_backend(const lp_batch *batch, lp_run run) {
 
 void lp_note_shares(const lp_batch *batch, int packet, size_t row, const lp_rgb_lanes *light, lp_mask is_blocked) {
     const float scale = batch->world->settings.quantity == LP_ILLUMINANCE ? LP_PI_F : 1;
-    LP_FOR_EACH_LANE (lane, lp_sum(*light) > 0) {
+    LP_FOR_EACH_LANE (lane, lp_abs(lp_sum(*light)) > 0) {
         lp_share *share = &batch->detail->shares[row][packet * LP_LANE_COUNT + lane];
         share->is_blocked = is_blocked[lane];
         if (!share->is_blocked) {

@@ -2,6 +2,7 @@
 
 #include <omp.h>
 
+#include "realtime/tally.h"
 #include "render/engine.h"
 
 static const lp_engine *const ENGINES[] = {
@@ -41,11 +42,12 @@ bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_r
     }
     lp_settings used = *settings;
     if (used.backend) {
-        used.cpu_level = LP_CPU_BASELINE;
+        used.cpu_level = lp_traces_itself(used.backend) ? LP_CPU_BASELINE : used.cpu_level;
         used.estimator = LP_PLAIN;
         used.bounces = 0;
     }
     renderer->cpu_level = used.cpu_level;
+    renderer->backend = used.backend;
     return ENGINES[renderer->cpu_level]->create(scene, &used, &renderer->world, error);
 }
 
@@ -56,16 +58,22 @@ void lp_release_renderer(lp_renderer *renderer) {
     *renderer = (lp_renderer){0};
 }
 
+bool lp_report_faults(const lp_renderer *renderer, lp_error *error) {
+    const lp_tally *tally = lp_runs_in_engine(renderer->backend) ? lp_backend_state(renderer) : NULL;
+    return tally && tally->has_fault ? LP_FAIL(error, "%s", tally->fault.message)
+                                     : lp_cal_report_faults(renderer->scene->functions, error);
+}
+
 bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,
                lp_error *error) {
     return ENGINES[renderer->cpu_level]->render(renderer->world, control, image, samples_done, error) &&
-           lp_cal_report_faults(renderer->scene->functions, error);
+           lp_report_faults(renderer, error);
 }
 
 bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp_sensor sensors[], size_t count,
                 lp_reading readings[], lp_error *error) {
     return ENGINES[renderer->cpu_level]->measure(renderer->world, control, sensors, count, readings, error) &&
-           lp_cal_report_faults(renderer->scene->functions, error);
+           lp_report_faults(renderer, error);
 }
 
 lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail) {

@@ -58,6 +58,7 @@ typedef struct lp_renderer {
     lp_cpu_level cpu_level;
     struct lp_world *world;
     const lp_scene *scene;
+    const lp_backend *backend;
 } lp_renderer;
 
 /* The scene's own choices, on all cores and the best level that this CPU has. */
@@ -80,6 +81,9 @@ bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp
 /* Samples of one pixel, light by light, from a back end or from the plain estimator without bounces. Threads may call
  * this at once, each with its own number below the settings' count. Returns the samples' sum. */
 lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail);
+
+/* What a plug-in or a cal function has done wrong so far. lp_render and lp_measure end with this. */
+bool lp_report_faults(const lp_renderer *renderer, lp_error *error);
 
 /* What its functions take. */
 void *lp_backend_state(const lp_renderer *renderer);

@@ -72,7 +72,7 @@ LP_INLINE void add_totals(const lp_batch *batch, int first, int end, lp_tile_pix
 int lp_sample_tile(const lp_crew *crew, lp_batch *batch, lp_tile *tile) {
     cursor next = {0};
     while (next.pixel < tile->pixel_count && !batch->is_endless && !lp_must_stop(crew)) {
-        if (batch->world->settings.backend) {
+        if (lp_traces_itself(batch->world->settings.backend)) {
             lp_tile_pixel *pixel = &tile->pixels[next.pixel++];
             pixel->sum = lp_ask_backend(batch, (lp_run){pixel->column, pixel->row, NULL, pixel->first_sample,
                                                         pixel->end_sample - pixel->first_sample});

@@ -1,3 +1,4 @@
+#include "realtime/stand_in.h"
 #include "render/engine.h"
 #include "render/radiance.h"
 
@@ -28,6 +29,22 @@ static bool has_bounced_light(const lp_world *world) {
            sets[LP_DISTANT_LIGHTS].count + sets[LP_LOCAL_LIGHTS].count > 0;
 }
 
+static bool prepare_backend(lp_world *world, lp_error *error) {
+    const lp_backend *backend = world->settings.backend;
+    if (!lp_runs_in_engine(backend)) {
+        world->sources = world->lighting;
+        return !backend || backend->create(world, &world->backend_state, error);
+    }
+    const lp_stand_in_order order = {.name = backend->name,
+                                     .plugin = backend->plugin,
+                                     .scene = world->scene,
+                                     .tracer = &world->tracer,
+                                     .reads_materials = world->settings.quantity == LP_LUMINANCE,
+                                     .tally = LP_NEW(&world->arena, lp_tally, 1, error)};
+    world->backend_state = order.tally;
+    return order.tally && lp_prepare_stand_ins(&world->arena, &order, &world->lighting, &world->sources, error);
+}
+
 static bool create(const lp_scene *scene, const lp_settings *settings, lp_world **created, lp_error *error) {
     lp_arena arena = {0};
     lp_world *world = *created = LP_NEW(&arena, lp_world, 1, error);
@@ -36,9 +53,11 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     }
     *world = (lp_world){.arena = arena, .scene = scene, .settings = *settings};
     const bool is_plain = settings->estimator == LP_PLAIN;
+    /* A plug-in's shadow rays must go where the true light comes from. */
+    const bool samples_by_area = is_plain && !lp_runs_in_engine(settings->backend);
     if (!prepare_materials(world, error) || !lp_build_geometry(&world->arena, scene, &world->geometry, error) ||
         !lp_create_tracer(&world->arena, &world->geometry, settings->threads, &world->tracer, error) ||
-        !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, is_plain, &world->lighting,
+        !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, samples_by_area, &world->lighting,
                              error)) {
         return false;
     }
@@ -56,7 +75,7 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     for (int i = 0; world->batches && i < settings->threads; i++) {
         world->batches[i].world = world;
     }
-    return world->batches && (!settings->backend || settings->backend->create(world, &world->backend_state, error));
+    return world->batches && prepare_backend(world, error);
 }
 
 static void *backend_state(const lp_world *world) {

@@ -17,6 +17,7 @@ typedef struct lp_world {
     int sensor_material;
     bool has_bounced_light; /* bounces are allowed, and both a shape and a light take part in them */
     lp_lighting lighting;
+    lp_lighting sources; /* what lights the surfaces: the same, or a back end's stand-ins */
     lp_radiance_plan radiance;
     lp_glints glints;
     lp_lens lens;

@@ -178,6 +178,7 @@ typedef struct lp_light {
         lp_jo_point jo_point;
     };
     const lp_radiance_material *radiance; /* null unless it is from a Radiance file */
+    const struct lp_realtime *realtime;   /* through lp_realtime_of */
 } lp_light;
 
 typedef struct lp_scene {

@@ -42,6 +42,10 @@ static inline lp_vec3 lp_world_point(const lp_geometry *geometry, lp_vec3 point_
     return lp_vec3_scale(lp_vec3_subtract(point_in_scene, geometry->origin), geometry->units_per_metre);
 }
 
+static inline lp_vec3 lp_scene_point(const lp_geometry *geometry, lp_vec3 point_in_world) {
+    return lp_vec3_add_scaled(geometry->origin, point_in_world, 1 / geometry->units_per_metre);
+}
+
 static inline void lp_triangle_corners(const lp_geometry *geometry, size_t triangle, lp_vec3 corners[3]) {
     for (int i = 0; i < 3; i++) {
         corners[i] = lp_widen(geometry->positions[geometry->triangles[triangle].corners[i]]);

@@ -4,6 +4,11 @@
 #include "scene/json/loader.h"
 #include "scene/sun_position.h"
 
+// clang-format off
+#define REALTIME_FIELD(kind) {"realtime", LP_KIND_OBJECT, .forms = lp_##kind##_realtime_forms, \
+                              .about = "How --backend realtime draws it."}
+// clang-format on
+
 static const lp_field light_fields[] = {
     {"name", .kind = LP_KIND_TEXT, .about = "For messages and reports."},
     {"enabled", LP_KIND_BOOLEAN, .fallback = true, .about = "A disabled light is checked, then left out."},
@@ -34,6 +39,7 @@ static const lp_field sun_fields[] = {
      .about = "Degrees north."},
     {"longitude", LP_KIND_NUMBER, .range = {-180, 180}, .needs = "time", .hint = "west is negative",
      .about = "Degrees east."},
+    REALTIME_FIELD(shadowed),
     {0},
 };
 
@@ -41,6 +47,7 @@ static const lp_field sky_fields[] = {
     {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED, .about = "cd/m² at the zenith."},
     {"distribution", LP_KIND_WORD, .words = LP_WORDS([false] = "uniform", [true] = "overcast"),
      .about = "An overcast sky is a third as bright at the horizon."},
+    REALTIME_FIELD(unshadowed),
     {0},
 };
 
@@ -56,6 +63,7 @@ static const lp_field omni_fields[] = {
     {"direction", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE,
      .about = "The cone's axis, and the profile's γ = 0. Default: down."},
     {"c0", LP_KIND_DIRECTION, .range = LP_ANY_COORDINATE, .about = "The profile's C = 0 half-plane. Default: east."},
+    REALTIME_FIELD(omni),
     {0},
 };
 
@@ -91,6 +99,7 @@ static const lp_field rect_fields[] = {
     {"texture", .kind = LP_KIND_TEXT,
      .about = "A picture whose texels multiply luminance. It reads correctly from the lit side."},
     {"barn_door", LP_KIND_OBJECT, .forms = LP_ONE_FORM(door_fields), .about = "Four black flaps with joined corners."},
+    REALTIME_FIELD(unshadowed),
     {0},
 };
 
@@ -110,6 +119,7 @@ static const lp_field jo_point_fields[] = {
      .about = "Sixteenths of a gouraud step, at the light."},
     {"intensity", LP_KIND_INTEGER, .range = {0, 256}, .fallback = 256, .about = "A dimmer, in 256ths."},
     {"spot", LP_KIND_OBJECT, .forms = LP_ONE_FORM(jo_spot_fields), .about = "Limits it to a cone."},
+    REALTIME_FIELD(shadowed),
     {0},
 };
 
@@ -302,7 +312,7 @@ bool lp_read_lights(lp_loader *loader, const lp_object *root) {
     for (const cJSON *item = lp_get_items(root, "lights"); item; item = item->next, index++) {
         const lp_object object = lp_match_form(root->document, item, lp_light_forms);
         lp_light light;
-        if (!read_light(loader, &object, index, &light)) {
+        if (!read_light(loader, &object, index, &light) || !lp_read_realtime(loader, &object, &light)) {
             return false;
         }
         if (lp_get_boolean(&object, "enabled") && !has_set(loader, &object, index, &light) &&

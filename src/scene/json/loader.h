@@ -57,6 +57,11 @@ bool lp_read_box(lp_loader *loader, const lp_object *object, bool is_textured, l
 extern const lp_form lp_light_forms[];
 bool lp_read_lights(lp_loader *loader, const lp_object *root);
 
+/* realtime.c */
+
+extern const lp_form lp_shadowed_realtime_forms[], lp_unshadowed_realtime_forms[], lp_omni_realtime_forms[];
+bool lp_read_realtime(lp_loader *loader, const lp_object *light_object, lp_light *light);
+
 /* camera.c */
 
 extern const lp_form lp_camera_forms[];
