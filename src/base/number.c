@@ -1,5 +1,6 @@
 /* Numbers from text and back. The common cases give what strtod and printf give, several times sooner. */
 #include <float.h>
+#include <locale.h>
 #include <math.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -75,7 +76,10 @@ bool lp_parse_number(lp_span span, double *number) {
     memcpy(digits, span.start, length);
     digits[length] = 0;
     char *end;
-    *number = strtod(digits, &end);
+    /* The library's host may have set a locale with decimal commas, and this runs on any thread. */
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+    *number = strtod_l(digits, &end, plain);
+    freelocale(plain);
     return end == digits + length && isfinite(*number) && !strpbrk(digits, "xX");
 }
 

@@ -53,7 +53,8 @@ typedef enum lp_option_group {
     LP_CAL_OPTIONS = 256,
     LP_BENCH_OPTIONS = 512,
     LP_EXPORT_OPTIONS = 1024,
-    LP_ALL_OPTIONS = 2047
+    LP_HELP_OPTION = 1 << 30, /* for commands that have no other */
+    LP_ALL_OPTIONS = INT32_MAX
 } lp_option_group;
 
 typedef struct lp_command {
@@ -70,11 +71,24 @@ typedef struct lp_command {
 } lp_command;
 
 extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_bench_command,
-    lp_cal_command, lp_export_command;
+    lp_cal_command, lp_export_command, lp_schema_command;
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);
 void lp_print_help(const lp_command *command);
+
+typedef struct lp_option_help {
+    const char *name;
+    char letter;             /* or 0 */
+    const char *placeholder; /* empty if it takes no value */
+    const char *help;
+    const char *const *words; /* that it takes */
+    size_t word_count;
+    bool takes_path, takes_limit;
+} lp_option_help;
+
+/* Steps through a command's options, from a `place` of 0. False at the end. */
+bool lp_next_option(const lp_command *command, size_t *place, lp_option_help *help);
 
 /* Fails if an output is one of the inputs, under any name. An input may be null. `reader` is who needs them. */
 bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],

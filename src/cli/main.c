@@ -5,11 +5,13 @@
 
 #include "base/text.h"
 #include "cli/command.h"
+#include "cli/completion.h"
+#include "cli/manual.h"
 #include "cli/terminal.h"
 
 static const lp_command *const COMMANDS[] = {&lp_render_command,  &lp_measure_command, &lp_diff_command,
                                              &lp_compare_command, &lp_export_command,  &lp_bench_command,
-                                             &lp_cal_command};
+                                             &lp_cal_command,     &lp_schema_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: lightproof COMMAND [options]\n\nA ray tracer that tells you whether a light model is right.\n\n",
@@ -71,6 +73,10 @@ int main(int count, char *words[]) {
         print_overview(stdout);
     } else if (strcmp(words[1], "--version") == 0) {
         printf("lightproof %s (%s, Embree %d)\n", LP_VERSION, LP_CPU_LEVEL_NAMES[lp_best_cpu_level()], LP_EMBREE_MAJOR);
+    } else if (strcmp(words[1], "--manual") == 0) {
+        lp_print_manual(COMMANDS, LP_COUNT_OF(COMMANDS));
+    } else if (strcmp(words[1], "--complete") == 0) {
+        lp_complete(COMMANDS, LP_COUNT_OF(COMMANDS), words + 2, count - 2);
     } else {
         lp_arena arena = {0};
         status = run_command(count - 1, words + 1, &arena, &error);

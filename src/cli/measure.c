@@ -9,7 +9,6 @@
 #include "cli/tracing.h"
 
 enum {
-    DEFAULT_MOST_SAMPLES = 1 << 24,
     COLUMN_COUNT = 11,
     ROWS_PER_CHUNK = 1024,
     CHUNKS_PER_ROUND = 64
@@ -87,7 +86,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     }
     lp_settings settings = lp_default_settings(scene);
     settings.quantity = LP_ILLUMINANCE;
-    settings.samples = DEFAULT_MOST_SAMPLES;
+    settings.samples = LP_DEFAULT_SENSOR_SAMPLES;
     if (!lp_apply_arguments(arguments, &settings, error)) {
         return LP_EXIT_BAD_INPUT;
     }

@@ -1,4 +1,4 @@
-/* One table of options, from which come both the parsing and the help. */
+/* One table of options, from which come the parsing, the help, the man page and the completion. */
 #include <getopt.h>
 #include <stdio.h>
 #include <string.h>
@@ -88,7 +88,7 @@ static const option_entry OPTIONS[] = {
     {"seed", 0, LP_TRACING_OPTIONS | LP_EXPORT_OPTIONS, "N", "another seed gives independent noise", WHOLE_NUMBER,
      AT(seed), 0, UINT32_MAX},
     {"threads", 0, LP_TRACING_OPTIONS | LP_DIFF_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads),
-     1, 1024},
+     1, LP_MAX_THREADS},
     {"backend", 0, LP_BACKEND_OPTIONS, "NAME", "reference (default), saturn, realtime, or the path of a plug-in",
      BACKEND, AT(backend), ONE_OF(BACKEND_NAMES)},
     {"backend", 0, LP_COMPARE_OPTIONS, "NAME", "saturn (default), realtime, or the path of a plug-in", BACKEND,
@@ -269,6 +269,25 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
     return arguments->help || (take_files(command, count - optind, words + optind, arguments, error) &&
                                lp_check_inputs_survive(arguments->outputs, arguments->output_count, &arguments->plugin,
                                                        1, "--backend", error));
+}
+
+bool lp_next_option(const lp_command *command, size_t *place, lp_option_help *help) {
+    while (*place < LP_COUNT_OF(OPTIONS)) {
+        const option_entry *option = &OPTIONS[(*place)++];
+        if (option->group & command->option_groups) {
+            *help = (lp_option_help){.name = option->name,
+                                     .letter = option->letter,
+                                     .placeholder = option->placeholder,
+                                     .help = option->help,
+                                     .words = option->words,
+                                     .word_count = option->word_count,
+                                     .takes_path = option->kind == PATH || option->kind == BACKEND ||
+                                                   strcmp(option->placeholder, "FILE") == 0,
+                                     .takes_limit = option->kind == LIMIT};
+            return true;
+        }
+    }
+    return false;
 }
 
 void lp_print_help(const lp_command *command) {

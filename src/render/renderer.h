@@ -6,6 +6,11 @@
 #include "render/backend.h"
 #include "scene/sensors.h"
 
+enum {
+    LP_MAX_THREADS = 1024,
+    LP_DEFAULT_SENSOR_SAMPLES = 1 << 24
+};
+
 typedef enum lp_cpu_level {
     LP_CPU_BASELINE,
     LP_CPU_AVX2,

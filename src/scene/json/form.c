@@ -26,6 +26,17 @@ const lp_field *lp_find_field(const lp_form *form, const char *key) {
     return NULL;
 }
 
+size_t lp_list_fields(const lp_form *form, const lp_field *fields[LP_MAX_CHOICES]) {
+    size_t count = 0;
+    for (int i = 0; i < LP_MAX_FORM_TABLES && form->tables[i]; i++) {
+        for (const lp_field *field = form->tables[i]; field->name; field++) {
+            fields[count] = field;
+            count += field->kind != LP_KIND_REFUSED;
+        }
+    }
+    return count;
+}
+
 const cJSON *lp_get(const lp_object *object, const char *key) {
     return cJSON_GetObjectItemCaseSensitive(object->json, key);
 }

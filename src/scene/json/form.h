@@ -52,7 +52,12 @@ typedef struct lp_field {
     const struct lp_form *forms; /* one without tables ends them */
 } lp_field;
 
+static inline bool lp_has_rivals(const lp_field *field) {
+    return field->presence == LP_ONE_OF || field->presence == LP_AT_MOST_ONE_OF;
+}
+
 enum {
+    LP_MAX_CHOICES = 32, /* keys of one form, types of one field, or words */
     LP_MAX_FORM_TABLES = 4
 };
 
@@ -80,6 +85,9 @@ bool lp_check_document(const lp_json *document, const lp_form forms[], lp_object
 
 /* `json` with the form that its "type" picks, which is null if there is none. */
 lp_object lp_match_form(const lp_json *document, const cJSON *json, const lp_form forms[]);
+
+/* Those that a user may give. Returns how many. */
+size_t lp_list_fields(const lp_form *form, const lp_field *fields[LP_MAX_CHOICES]);
 
 /* These two give null if there is none. */
 const lp_field *lp_find_field(const lp_form *form, const char *key);

@@ -5,10 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-enum {
-    MAX_CHOICES = 32 /* keys of one form, types of one field, or words */
-};
-
 static bool check_object(const lp_json *document, const cJSON *json, const lp_form forms[]);
 
 static bool fail_kind(const lp_json *document, const cJSON *json, const char *wanted) {
@@ -166,7 +162,7 @@ static void append_choice(char *list, size_t size, const char *choice) {
 }
 
 static bool check_type(const lp_object *object, const lp_form forms[]) {
-    const char *types[MAX_CHOICES] = {0};
+    const char *types[LP_MAX_CHOICES] = {0};
     char list[200] = "";
     for (size_t i = 0; forms[i].type; i++) {
         types[i] = forms[i].type;
@@ -190,23 +186,11 @@ static bool check_type(const lp_object *object, const lp_form forms[]) {
     return LP_FAIL_AT(object, NULL, "needs a \"type\": one of %s", list);
 }
 
-/* Those that a user may give. */
-static size_t list_fields(const lp_form *form, const lp_field *fields[MAX_CHOICES]) {
-    size_t count = 0;
-    for (int i = 0; i < LP_MAX_FORM_TABLES && form->tables[i]; i++) {
-        for (const lp_field *field = form->tables[i]; field->name; field++) {
-            fields[count] = field;
-            count += field->kind != LP_KIND_REFUSED;
-        }
-    }
-    return count;
-}
-
 static bool fail_unknown_key(const lp_object *object, const char *key, const lp_form forms[]) {
-    const lp_field *fields[MAX_CHOICES];
-    const char *keys[MAX_CHOICES] = {"type"};
+    const lp_field *fields[LP_MAX_CHOICES];
+    const char *keys[LP_MAX_CHOICES] = {"type"};
     size_t key_count = object->form->type != NULL;
-    for (size_t i = 0, count = list_fields(object->form, fields); i < count; i++) {
+    for (size_t i = 0, count = lp_list_fields(object->form, fields); i < count; i++) {
         keys[key_count++] = fields[i]->name;
     }
     lp_error *error = object->document->error;
@@ -222,10 +206,10 @@ static bool fail_unknown_key(const lp_object *object, const char *key, const lp_
 }
 
 static bool check_presence(const lp_object *object) {
-    const lp_field *fields[MAX_CHOICES];
+    const lp_field *fields[LP_MAX_CHOICES];
     const char *chosen = NULL;
     char choices[200] = "";
-    for (size_t i = 0, count = list_fields(object->form, fields); i < count; i++) {
+    for (size_t i = 0, count = lp_list_fields(object->form, fields); i < count; i++) {
         const lp_field *field = fields[i];
         if (field->presence == LP_ONE_OF) {
             append_choice(choices, sizeof choices, field->name);
@@ -236,7 +220,7 @@ static bool check_presence(const lp_object *object) {
             }
             continue;
         }
-        if (field->presence == LP_ONE_OF || field->presence == LP_AT_MOST_ONE_OF) {
+        if (lp_has_rivals(field)) {
             if (chosen) {
                 return LP_FAIL_AT(object, NULL, "has both \"%s\" and \"%s\"; keep one", chosen, field->name);
             }

@@ -1,0 +1,97 @@
+#include "cli/completion.h"
+
+#include <stdio.h>
+#include <string.h>
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+static void offer(const char *typed, const char *lead, const char *word, const char *tail, const char *meaning) {
+    char whole[128];
+    snprintf(whole, sizeof whole, "%s%s%s", lead, word, tail);
+    if (starts_with(whole, typed)) {
+        printf("%s\t%s\n", whole, meaning);
+    }
+}
+
+static void offer_commands(const lp_command *const commands[], size_t count, const char *typed) {
+    puts("words");
+    for (size_t i = 0; i < count; i++) {
+        offer(typed, "", commands[i]->name, "", commands[i]->summary);
+    }
+    if (typed[0] == '-') {
+        offer(typed, "--", "help", "", "List the commands.");
+        offer(typed, "--", "version", "", "Describe the build.");
+    }
+}
+
+static void offer_options(const lp_command *command, const char *typed) {
+    puts("words");
+    lp_option_help option;
+    for (size_t place = 0; lp_next_option(command, &place, &option);) {
+        offer(typed, "--", option.name, "", option.help);
+    }
+}
+
+/* `lead` is what is typed before the value, in the same word. */
+static void offer_values(const lp_option_help *option, const char *lead, const char *typed) {
+    puts(strcmp(option->placeholder, "DIR") == 0 ? "folders" : option->takes_path ? "files" : "words");
+    for (size_t i = 0; i < option->word_count; i++) {
+        offer(typed, lead, option->words[i], "", "");
+    }
+    for (lp_metric metric = 0; option->takes_limit && metric < LP_METRIC_COUNT; metric++) {
+        if (metric != LP_PSNR) {
+            offer(typed, lead, LP_METRIC_NAMES[metric], "=", "");
+        }
+    }
+}
+
+/* Whether `word`, up to any equals sign, is an option that takes a value. */
+static bool find_option(const lp_command *command, const char *word, lp_option_help *option) {
+    const size_t length = strcspn(word, "=");
+    for (size_t place = 0; lp_next_option(command, &place, option);) {
+        if ((starts_with(word, "--") && length == 2 + strlen(option->name) && starts_with(word + 2, option->name)) ||
+            (length == 2 && word[0] == '-' && word[1] == option->letter)) {
+            return option->placeholder[0] != 0;
+        }
+    }
+    return false;
+}
+
+/* `words` follow the command's name. */
+static void complete_arguments(const lp_command *command, char *const words[], int count) {
+    const char *typed = words[count - 1];
+    lp_option_help option;
+    bool are_options_over = false;
+    for (int i = 0; i < count - 1 && !are_options_over; i++) {
+        are_options_over = strcmp(words[i], "--") == 0;
+        if (!strchr(words[i], '=') && find_option(command, words[i], &option) && ++i == count - 1) {
+            offer_values(&option, "", typed);
+            return;
+        }
+    }
+    if (are_options_over || typed[0] != '-') {
+        puts(command->most_files > 0 && !(command->option_groups & LP_CAL_OPTIONS) ? "files" : "words");
+    } else if (strchr(typed, '=') && find_option(command, typed, &option)) {
+        char lead[64];
+        snprintf(lead, sizeof lead, "--%s=", option.name);
+        offer_values(&option, lead, typed);
+    } else {
+        offer_options(command, typed);
+    }
+}
+
+void lp_complete(const lp_command *const commands[], size_t command_count, char *const words[], int count) {
+    if (count < 2 || (count == 2 && strcmp(words[0], "help") == 0)) {
+        offer_commands(commands, command_count, count > 0 ? words[count - 1] : "");
+        return;
+    }
+    for (size_t i = 0; i < command_count; i++) {
+        if (strcmp(words[0], commands[i]->name) == 0) {
+            complete_arguments(commands[i], words + 1, count - 1);
+            return;
+        }
+    }
+    puts("words");
+}
