@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/verdict.h"
+#include "backend/choice.h"
 #include "cal/cal.h"
 #include "render/renderer.h"
 
@@ -16,13 +17,6 @@ enum {
     LP_MOST_OUTPUTS = 16,
     LP_MOST_CAL_TEXTS = 256
 };
-
-typedef enum lp_backend_choice {
-    LP_BACKEND_REFERENCE,
-    LP_BACKEND_SATURN,
-    LP_BACKEND_REALTIME,
-    LP_BACKEND_PLUGIN
-} lp_backend_choice;
 
 /* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
 typedef struct lp_arguments {

@@ -9,8 +9,6 @@
 
 const char *const LP_CPU_LEVEL_NAMES[3] = {
     [LP_CPU_BASELINE] = "baseline", [LP_CPU_AVX2] = "avx2", [LP_CPU_AVX512] = "avx512"};
-static const char *const BACKEND_NAMES[] = {
-    [LP_BACKEND_REFERENCE] = "reference", [LP_BACKEND_SATURN] = "saturn", [LP_BACKEND_REALTIME] = "realtime"};
 static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
 static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
 static const char *const HEAT_MAP_NAMES[] = {[LP_MAP_ERROR] = "error", [LP_MAP_FLIP] = "flip"};
@@ -90,9 +88,9 @@ static const option_entry OPTIONS[] = {
     {"threads", 0, LP_TRACING_OPTIONS | LP_DIFF_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads),
      1, LP_MAX_THREADS},
     {"backend", 0, LP_BACKEND_OPTIONS, "NAME", "reference (default), saturn, realtime, or the path of a plug-in",
-     BACKEND, AT(backend), ONE_OF(BACKEND_NAMES)},
+     BACKEND, AT(backend), ONE_OF(LP_BACKEND_NAMES)},
     {"backend", 0, LP_COMPARE_OPTIONS, "NAME", "saturn (default), realtime, or the path of a plug-in", BACKEND,
-     AT(backend), ONE_OF(BACKEND_NAMES)},
+     AT(backend), ONE_OF(LP_BACKEND_NAMES)},
     {"gouraud", 0, LP_BACKEND_OPTIONS | LP_COMPARE_OPTIONS, "", "light only polygon corners, as the Saturn's VDP1 does",
      FLAG, AT(gouraud)},
     {"white", 0, LP_SENSOR_OPTIONS, "V", "with --gouraud: 16 steps are pi x V lux", NUMBER, AT(white), 1e-30, 1e30},
@@ -155,11 +153,10 @@ static bool read_limit(const option_entry *option, lp_span text, lp_limits *limi
     return limits->is_set[metric] = true;
 }
 
-static bool read_backend(const option_entry *option, const char *value, lp_arguments *arguments, lp_error *error) {
-    arguments->backend = LP_BACKEND_PLUGIN;
-    arguments->plugin = strpbrk(value, "/.") ? value : NULL;
-    return arguments->plugin ||
-           lp_choose_word("choice", value, option->words, option->word_count, &arguments->backend, error);
+static bool read_backend(const char *value, lp_arguments *arguments, lp_error *error) {
+    const bool is_known = lp_choose_backend(value, &arguments->backend, error);
+    arguments->plugin = arguments->backend == LP_BACKEND_PLUGIN ? value : NULL;
+    return is_known;
 }
 
 static bool read_value(const option_entry *option, const char *value, lp_arguments *arguments, lp_error *error) {
@@ -171,7 +168,7 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
     case WORD:
         return lp_choose_word("choice", value, option->words, option->word_count, field, error);
     case BACKEND:
-        return read_backend(option, value, arguments, error);
+        return read_backend(value, arguments, error);
     case SIZE:
         return read_size(text, arguments, error);
     case LIMIT:

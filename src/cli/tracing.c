@@ -1,20 +1,14 @@
 #include "cli/tracing.h"
 
-#include <inttypes.h>
 #include <stdio.h>
 
 #include "backend/in_engine.h"
-#include "backend/saturn.h"
 #include "cli/gouraud.h"
 #include "image/read.h"
 #include "scene/mesh/file.h"
 #include "scene/radiance/view.h"
 
 static lp_backend plugin;
-static const lp_backend *const BACKENDS[] = {[LP_BACKEND_REFERENCE] = NULL,
-                                             [LP_BACKEND_SATURN] = &lp_saturn_backend,
-                                             [LP_BACKEND_REALTIME] = &lp_realtime_backend,
-                                             [LP_BACKEND_PLUGIN] = &plugin};
 
 /* The reader's own complaint about such a file, that it is not text or not JSON, would point the wrong way. */
 static bool explain_wrong_kind(const char *path, lp_error *error) {
@@ -60,7 +54,7 @@ bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp
     }
     const lp_settings defaults = *settings;
     *settings = (lp_settings){
-        .backend = arguments->backend < 0 ? defaults.backend : BACKENDS[arguments->backend],
+        .backend = arguments->backend < 0 ? defaults.backend : lp_chosen_backend(arguments->backend, &plugin),
         .cpu_level = arguments->cpu_level < 0 ? defaults.cpu_level : (lp_cpu_level)arguments->cpu_level,
         .threads = arguments->threads > 0 ? (int)arguments->threads : defaults.threads,
         .estimator = (lp_estimator)arguments->estimator,
@@ -89,21 +83,4 @@ lp_display lp_choose_display(const lp_arguments *arguments, const lp_scene *scen
                         .tone_map = scene->image.tone_map,
                         .false_color = arguments->false_color,
                         .unit = settings->quantity == LP_ILLUMINANCE ? "lux" : "cd/m2"};
-}
-
-void lp_warn_of_overflows(const lp_backend *backend, const lp_backend_status *status, lp_error *error) {
-    for (const lp_overflow *kind = status->overflows; kind < status->overflows + status->overflow_kind_count; kind++) {
-        if (kind->count > 0) {
-            lp_warn(error, "%s: overflow in %s: %" PRIu64 " %s %s", backend->name, kind->operation, kind->count,
-                    kind->count == 1 ? "result" : "results", lp_traces_itself(backend) ? "saturated" : "did not fit");
-        }
-    }
-}
-
-void lp_check_overflows(const lp_renderer *renderer, const lp_settings *settings, lp_error *error) {
-    if (settings->backend) {
-        lp_backend_status status;
-        settings->backend->get_status(lp_backend_state(renderer), &status);
-        lp_warn_of_overflows(settings->backend, &status, error);
-    }
 }

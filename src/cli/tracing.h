@@ -12,7 +12,3 @@ bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp
 /* If the scene has no white, it is chosen from `picture`, which may be null if none is needed. */
 lp_display lp_choose_display(const lp_arguments *arguments, const lp_scene *scene, const lp_settings *settings,
                              const lp_image *picture);
-
-/* One warning for each operation that saturated. */
-void lp_warn_of_overflows(const lp_backend *backend, const lp_backend_status *status, lp_error *error);
-void lp_check_overflows(const lp_renderer *renderer, const lp_settings *settings, lp_error *error);
