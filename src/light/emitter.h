@@ -75,13 +75,21 @@ typedef struct lp_emitter {
     bool is_surface; /* an emissive shape: sampled by area, which alone is poor close by */
 } lp_emitter;
 
+/* What has been made from textures and profiles. Lights share it, and it lasts from frame to frame. */
+typedef struct lp_light_store {
+    lp_arena arena;
+    struct lp_profile_table *profile_tables;
+    struct lp_texture_pyramid *pyramids;
+    struct lp_baked_list *baked;
+    struct lp_atlas *atlas;
+} lp_light_store;
+
 /* What preparing a light draws on. */
 typedef struct lp_light_workshop {
     lp_arena *arena;
+    lp_light_store *store;
     const lp_geometry *geometry;
-    bool is_plain;                           /* use the plainest estimator, which cross-checks the clever one */
-    struct lp_profile_table *profile_tables; /* made so far; lights share them, and the next */
-    struct lp_texture_pyramid *pyramids;
+    bool is_plain; /* use the plainest estimator, which cross-checks the clever one */
     lp_error *error;
 } lp_light_workshop;
 

@@ -79,7 +79,7 @@ bool lp_finish_light_set(lp_arena *arena, const lp_tracer *tracer, lp_light_set 
     return set->count == 0 || lp_build_light_tree(arena, set->emitters, set->count, &set->tree, error);
 }
 
-bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflector materials[],
+bool lp_prepare_lighting(lp_arena *arena, lp_light_store *store, const lp_scene *scene, const lp_reflector materials[],
                          const lp_tracer *tracer, bool is_plain, lp_lighting *lighting, lp_error *error) {
     const lp_geometry *geometry = tracer->geometry;
     size_t emissive_triangles = 0;
@@ -97,7 +97,7 @@ bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflec
             return false;
         }
     }
-    lp_light_workshop workshop = {.arena = arena, .geometry = geometry, .is_plain = is_plain, .error = error};
+    lp_light_workshop workshop = {arena, store, geometry, is_plain, error};
     for (const lp_light *light = scene->lights; light < scene->lights + scene->light_count; light++) {
         lp_light_set *set = &lighting->sets[LIGHT_TYPES[light->type].kind];
         lp_emitter *emitter = &set->emitters[set->count++];

@@ -24,7 +24,7 @@ typedef struct lp_lighting {
     lp_light_set sets[LP_LIGHT_KIND_COUNT];
 } lp_lighting;
 
-bool lp_prepare_lighting(lp_arena *arena, const lp_scene *scene, const lp_reflector materials[],
+bool lp_prepare_lighting(lp_arena *arena, lp_light_store *store, const lp_scene *scene, const lp_reflector materials[],
                          const lp_tracer *tracer, bool is_plain, lp_lighting *lighting, lp_error *error)
     LP_PER_LEVEL(lp_prepare_lighting);
 

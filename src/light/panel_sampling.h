@@ -5,20 +5,8 @@
  * and Fajardo 2012), which keeps its weight bounded however close the receiver is. */
 #pragma once
 
+#include "light/panel.h"
 #include "light/texture_pyramid.h"
-
-typedef struct lp_range_lanes {
-    lp_floats low, high;
-} lp_range_lanes;
-
-/* A receiver in front of the panel, in the panel's frame. Arrays of two are for x and y. */
-typedef struct lp_panel_view {
-    const lp_texture_pyramid *pyramid; /* or null */
-    float size[2];                     /* the panel is centred on the origin */
-    lp_floats position[2], height;
-    lp_floats normal[2], normal_z;
-    lp_range_lanes visible[2]; /* the part that the doors leave */
-} lp_panel_view;
 
 /* Both return the density per unit area at the point: 0 if no lit part can be seen. */
 lp_floats lp_sample_panel(const lp_panel_view *view, const lp_vec2_lanes *random, lp_floats point[2])

@@ -28,8 +28,8 @@ struct lp_profile_table {
 
 static bool prepare_axis(lp_light_workshop *workshop, const double degrees[], int count, guided_axis *axis) {
     const int interval_count = count - 1;
-    angle_axis *angles =
-        lp_allocate(workshop->arena, 1, sizeof *angles + (size_t)count * sizeof angles->intervals[0], workshop->error);
+    angle_axis *angles = lp_allocate(&workshop->store->arena, 1,
+                                     sizeof *angles + (size_t)count * sizeof angles->intervals[0], workshop->error);
     if (!angles) {
         return false;
     }
@@ -53,15 +53,15 @@ static bool prepare_axis(lp_light_workshop *workshop, const double degrees[], in
 }
 
 const lp_profile_table *lp_prepare_profile(lp_light_workshop *workshop, const lp_profile *profile) {
-    for (const lp_profile_table *made = workshop->profile_tables; made; made = made->next) {
+    for (const lp_profile_table *made = workshop->store->profile_tables; made; made = made->next) {
         if (made->profile == profile) {
             return made;
         }
     }
     const size_t rows = (size_t)profile->vertical_count;
     const size_t planes = (size_t)profile->horizontal_count;
-    lp_profile_table *table = LP_NEW(workshop->arena, lp_profile_table, 1, workshop->error);
-    float(*cells)[4] = lp_allocate(workshop->arena, rows * planes, sizeof *cells, workshop->error);
+    lp_profile_table *table = LP_NEW(&workshop->store->arena, lp_profile_table, 1, workshop->error);
+    float(*cells)[4] = lp_allocate(&workshop->store->arena, rows * planes, sizeof *cells, workshop->error);
     if (!table || !cells || !prepare_axis(workshop, profile->vertical, profile->vertical_count, &table->vertical) ||
         !prepare_axis(workshop, profile->horizontal, profile->horizontal_count, &table->horizontal)) {
         return NULL;
@@ -78,8 +78,8 @@ const lp_profile_table *lp_prepare_profile(lp_light_workshop *workshop, const lp
     }
     table->profile = profile;
     table->cells = cells;
-    table->next = workshop->profile_tables;
-    return workshop->profile_tables = table;
+    table->next = workshop->store->profile_tables;
+    return workshop->store->profile_tables = table;
 }
 
 typedef struct axis_place {

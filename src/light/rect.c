@@ -5,65 +5,28 @@
 static const double COLORFUL_VARIANCE = 0.03; /* below which a control variate adds as much noise as it takes away */
 
 typedef struct rect_state {
-    lp_float3 position;
-    lp_float_frame frame; /* x right, y up, z the emitting side */
-    float size[2];
-    float door_depth;                  /* along z; 0 without doors */
-    float door_flare;                  /* by which their mouth overhangs the panel */
+    lp_panel panel;
     lp_float3 luminance;               /* cd/m2 */
     const lp_texture_pyramid *pyramid; /* or null */
     bool is_sampled_by_area;
 } rect_state;
 
-/* Joined doors form a convex hood, so from beyond its mouth a point sees the mouth's shadow on the panel, from inside
- * it the whole panel, and from beside it nothing. */
-LP_INLINE lp_range_lanes visible_range(const rect_state *rect, float half_size, lp_floats position, lp_floats height) {
-    const lp_floats edge = lp_spread(half_size);
-    if (rect->door_depth == 0) {
-        return (lp_range_lanes){-edge, edge};
-    }
-    const lp_floats mouth = (half_size + rect->door_flare) * height;
-    const lp_floats shift = rect->door_depth * position;
-    const lp_floats spread = 1 / (height - rect->door_depth);
-    const lp_mask is_beyond = height > rect->door_depth;
-    const lp_mask is_inside = (lp_abs(position) - half_size) * rect->door_depth <= rect->door_flare * height;
-    const lp_floats low = lp_select(is_beyond, lp_max((-mouth - shift) * spread, -edge), -edge);
-    const lp_floats high =
-        lp_select(is_beyond, lp_min((mouth - shift) * spread, edge), lp_select(is_inside, edge, -edge));
-    return (lp_range_lanes){low, lp_max(high, low)};
-}
-
 LP_INLINE lp_panel_view view_from(const rect_state *rect, lp_vec3_lanes position, lp_vec3_lanes normal) {
-    const lp_frame_lanes frame = lp_spread_frame(&rect->frame);
-    const lp_vec3_lanes point = lp_into_frame(frame, lp_subtract(position, lp_spread3(rect->position)));
-    const lp_vec3_lanes facing = lp_into_frame(frame, normal);
-    /* From any closer, the panel fills an angle that floats cannot tell from pi. */
-    const lp_floats height =
-        lp_select(point.z > 0, lp_max(point.z, lp_spread(0x1p-18F * (rect->size[0] + rect->size[1]))), point.z);
-    return (lp_panel_view){.pyramid = rect->pyramid,
-                           .size = {rect->size[0], rect->size[1]},
-                           .position = {point.x, point.y},
-                           .height = height,
-                           .normal = {facing.x, facing.y},
-                           .normal_z = facing.z,
-                           .visible = {visible_range(rect, rect->size[0] / 2, point.x, height),
-                                       visible_range(rect, rect->size[1] / 2, point.y, height)}};
-}
-
-LP_INLINE lp_mask sees_panel(const lp_panel_view *view) {
-    return (view->height > 0) & (view->visible[0].low < view->visible[0].high) &
-           (view->visible[1].low < view->visible[1].high);
+    lp_panel_view view = lp_view_panel(&rect->panel, position, normal);
+    view.pyramid = rect->pyramid;
+    return view;
 }
 
 LP_INLINE lp_rgb_lanes luminance_at(const rect_state *rect, const lp_panel_view *view, const lp_floats point[2]) {
-    lp_mask is_seen = sees_panel(view);
+    lp_mask is_seen = lp_sees_panel(view);
     for (int axis = 0; axis < 2; axis++) {
         const lp_range_lanes visible = view->visible[axis];
         is_seen &= (visible.low <= point[axis]) & (point[axis] <= visible.high);
     }
     lp_rgb_lanes luminance = lp_spread3(rect->luminance);
     if (rect->pyramid) {
-        const lp_vec2_lanes uv = {0.5F + point[0] * (1 / rect->size[0]), 0.5F + point[1] * (1 / rect->size[1])};
+        const lp_vec2_lanes uv = {0.5F + point[0] * (1 / rect->panel.size[0]),
+                                  0.5F + point[1] * (1 / rect->panel.size[1])};
         luminance = lp_multiply(luminance, lp_read_texels(rect->pyramid->image, uv));
     }
     return lp_keep3(is_seen, luminance);
@@ -72,7 +35,7 @@ LP_INLINE lp_rgb_lanes luminance_at(const rect_state *rect, const lp_panel_view 
 /* Where a ray meets the panel's plane. Returns its distance. */
 LP_INLINE lp_floats meet_plane(const rect_state *rect, const lp_panel_view *view, lp_vec3_lanes direction,
                                lp_floats point[2]) {
-    const lp_vec3_lanes along = lp_into_frame(lp_spread_frame(&rect->frame), direction);
+    const lp_vec3_lanes along = lp_into_frame(lp_spread_frame(&rect->panel.frame), direction);
     const lp_floats distance = view->height / -along.z;
     point[0] = view->position[0] + along.x * distance;
     point[1] = view->position[1] + along.y * distance;
@@ -87,14 +50,14 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
                    lp_arrival_lanes *arrival) {
     const rect_state *rect = state;
     const lp_panel_view view = view_from(rect, receiver->position, receiver->normal);
-    lp_floats point[2] = {(random->x - 0.5F) * rect->size[0], (random->y - 0.5F) * rect->size[1]};
-    lp_floats per_area = lp_spread(1 / (rect->size[0] * rect->size[1]));
+    lp_floats point[2] = {(random->x - 0.5F) * rect->panel.size[0], (random->y - 0.5F) * rect->panel.size[1]};
+    lp_floats per_area = lp_spread(1 / (rect->panel.size[0] * rect->panel.size[1]));
     if (!rect->is_sampled_by_area) {
-        per_area = lp_any(sees_panel(&view)) ? lp_sample_panel(&view, random, point) : lp_spread(0);
+        per_area = lp_any(lp_sees_panel(&view)) ? lp_sample_panel(&view, random, point) : lp_spread(0);
     }
     const lp_vec3_lanes offset = {point[0] - view.position[0], point[1] - view.position[1], -view.height};
-    lp_aim_at(arrival, lp_from_frame(lp_spread_frame(&rect->frame), offset));
-    arrival->normal = lp_spread3(rect->frame.z);
+    lp_aim_at(arrival, lp_from_frame(lp_spread_frame(&rect->panel.frame), offset));
+    arrival->normal = lp_spread3(rect->panel.frame.z);
     arrival->density = per_steradian(per_area, &view, arrival->distance);
     arrival->amount = lp_keep3(arrival->density > 0, lp_scale(luminance_at(rect, &view, point), 1 / arrival->density));
 }
@@ -104,10 +67,10 @@ static lp_mask look(const void *state, const lp_vec3_lanes *origin, lp_arrival_l
     const lp_panel_view view = view_from(rect, *origin, arrival->direction);
     lp_floats point[2];
     arrival->distance = meet_plane(rect, &view, arrival->direction, point);
-    arrival->normal = lp_spread3(rect->frame.z);
+    arrival->normal = lp_spread3(rect->panel.frame.z);
     arrival->amount = luminance_at(rect, &view, point);
-    return (view.height > 0) & (arrival->distance > 0) & (lp_abs(point[0]) <= rect->size[0] / 2) &
-           (lp_abs(point[1]) <= rect->size[1] / 2);
+    return (view.height > 0) & (arrival->distance > 0) & (lp_abs(point[0]) <= rect->panel.size[0] / 2) &
+           (lp_abs(point[1]) <= rect->panel.size[1] / 2);
 }
 
 static lp_floats density(const void *state, const lp_receiver_lanes *receiver, const lp_arrival_lanes *seen) {
@@ -115,8 +78,8 @@ static lp_floats density(const void *state, const lp_receiver_lanes *receiver, c
     const lp_panel_view view = view_from(rect, receiver->position, receiver->normal);
     lp_floats point[2];
     meet_plane(rect, &view, seen->direction, point);
-    const lp_floats per_area =
-        rect->is_sampled_by_area ? lp_spread(1 / (rect->size[0] * rect->size[1])) : lp_panel_density(&view, point);
+    const lp_floats per_area = rect->is_sampled_by_area ? lp_spread(1 / (rect->panel.size[0] * rect->panel.size[1]))
+                                                        : lp_panel_density(&view, point);
     return per_steradian(per_area, &view, seen->distance);
 }
 
@@ -135,10 +98,10 @@ static bool add_steadier(lp_light_workshop *workshop, const rect_state *rect, lp
     static const double PLACES[LP_PROBE_COUNT][2] = {{-0.3, -0.1}, {0.1, 0.3}, {0.3, -0.3}};
     lp_steadier *steadier = LP_NEW(workshop->arena, lp_steadier, 1, workshop->error);
     for (int i = 0; steadier && i < LP_PROBE_COUNT; i++) {
-        const lp_vec3 across =
-            lp_vec3_add_scaled(lp_widen(rect->position), lp_widen(rect->frame.x), PLACES[i][0] * rect->size[0]);
+        const lp_vec3 across = lp_vec3_add_scaled(lp_widen(rect->panel.position), lp_widen(rect->panel.frame.x),
+                                                  PLACES[i][0] * rect->panel.size[0]);
         steadier->probes[i] =
-            lp_narrow(lp_vec3_add_scaled(across, lp_widen(rect->frame.y), PLACES[i][1] * rect->size[1]));
+            lp_narrow(lp_vec3_add_scaled(across, lp_widen(rect->panel.frame.y), PLACES[i][1] * rect->panel.size[1]));
         steadier->correct = correct;
     }
     return (emitter->steadier = steadier) != NULL;
@@ -146,12 +109,13 @@ static bool add_steadier(lp_light_workshop *workshop, const rect_state *rect, lp
 
 static bool find_outline(const void *state, lp_float3 point, lp_outline *outline) {
     const rect_state *rect = state;
-    const lp_panel_view view = view_from(rect, lp_spread3(point), lp_spread3(rect->frame.z));
-    const lp_frame frame = {lp_widen(rect->frame.x), lp_widen(rect->frame.y), lp_widen(rect->frame.z)};
+    const lp_panel_view view = view_from(rect, lp_spread3(point), lp_spread3(rect->panel.frame.z));
+    const lp_frame frame = {lp_widen(rect->panel.frame.x), lp_widen(rect->panel.frame.y),
+                            lp_widen(rect->panel.frame.z)};
     outline->luminance = lp_first_color(lp_spread3(rect->luminance));
     outline->axis = lp_vec3_scale(frame.z, -1);
     outline->near_depth = outline->far_depth = view.height[0];
-    outline->polygon.count = sees_panel(&view)[0] ? 4 : 0;
+    outline->polygon.count = lp_sees_panel(&view)[0] ? 4 : 0;
     const bool is_left_handed = lp_frame_determinant(&frame) < 0;
     for (int i = 0; i < 4; i++) {
         const double x = (i < 2) != is_left_handed ? view.visible[0].low[0] : view.visible[0].high[0];
@@ -161,8 +125,8 @@ static bool find_outline(const void *state, lp_float3 point, lp_outline *outline
     }
     outline->texture = rect->pyramid ? rect->pyramid->image : NULL;
     for (int i = 0; i < 3; i++) {
-        const double x = (i == 0 ? -0.5 : 0.5) * rect->size[0];
-        const double y = (i == 2 ? -0.5 : 0.5) * rect->size[1];
+        const double x = (i == 0 ? -0.5 : 0.5) * rect->panel.size[0];
+        const double y = (i == 2 ? -0.5 : 0.5) * rect->panel.size[1];
         outline->texture_corners[i] =
             lp_frame_apply(&frame, (lp_vec3){x - view.position[0][0], y - view.position[1][0], -view.height[0]});
     }
@@ -173,23 +137,19 @@ bool lp_prepare_rect(lp_light_workshop *workshop, const lp_light *light, lp_emit
     static const lp_light_model even = {sample, look, density, find_outline};
     static const lp_light_model textured = {sample, look, density, find_outline};
     const lp_rect *rect = &light->rect;
-    const double scale = workshop->geometry->units_per_metre;
     const lp_rgb luminance = lp_rgb_scale(light->tint, rect->luminance);
-    const rect_state state = {.position = lp_narrow(lp_world_point(workshop->geometry, rect->position)),
-                              .frame = lp_narrow_frame(rect->frame),
-                              .size = {(float)(rect->width * scale), (float)(rect->height * scale)},
-                              .door_depth = (float)(rect->door_depth * scale),
-                              .door_flare = (float)(rect->door_flare * scale),
+    const rect_state state = {.panel = lp_place_panel(workshop->geometry, rect),
                               .luminance = lp_narrow_rgb(luminance),
-                              .pyramid = rect->texture ? lp_prepare_pyramid(workshop, rect->texture) : NULL,
+                              .pyramid = rect->texture ? lp_prepare_pyramid(workshop, rect) : NULL,
                               .is_sampled_by_area = workshop->is_plain};
     const lp_rgb mean = state.pyramid ? lp_rgb_multiply(luminance, state.pyramid->mean) : luminance;
     emitter->model = rect->texture ? &textured : &even;
-    emitter->extent = (lp_emitter_extent){.center = state.position,
-                                          .radius = hypotf(state.size[0], state.size[1]) / 2,
-                                          .axis = state.frame.z,
-                                          .fade = LP_PI_F / 2,
-                                          .intensity = (float)(lp_strength(mean) * state.size[0] * state.size[1])};
+    emitter->extent =
+        (lp_emitter_extent){.center = state.panel.position,
+                            .radius = hypotf(state.panel.size[0], state.panel.size[1]) / 2,
+                            .axis = state.panel.frame.z,
+                            .fade = LP_PI_F / 2,
+                            .intensity = (float)(lp_strength(mean) * state.panel.size[0] * state.panel.size[1])};
     const bool is_colorful = state.pyramid && !workshop->is_plain && state.pyramid->color_variance > COLORFUL_VARIANCE;
     return (state.pyramid || !rect->texture) && (!is_colorful || add_steadier(workshop, &state, emitter)) &&
            lp_keep_state(workshop, &state, sizeof state, emitter);

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "scene/textures.h"
+
 /* A level is dropped if the one above it leaves at most this much more of the estimator's second moment. */
 static const double TOLERABLE_EXCESS = 1.1;
 
@@ -76,23 +78,10 @@ static double second_moment(const lp_texture_pyramid *pyramid, int level, int fi
     return sum / (double)cell_count(finest);
 }
 
-const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const lp_image *image) {
-    for (const lp_texture_pyramid *made = workshop->pyramids; made; made = made->next) {
-        if (made->image == image) {
-            return made;
-        }
-    }
-    int finest = 0;
-    while (finest + 1 < LP_PYRAMID_MOST_LEVELS &&
-           LP_PYRAMID_TOP_SIDE << finest < 2 * fmax(image->width, image->height)) {
-        finest++;
-    }
-    lp_texture_pyramid *pyramid = LP_NEW(workshop->arena, lp_texture_pyramid, 1, workshop->error);
-    float *cells = LP_NEW(workshop->arena, float, cell_count(finest) * 4 / 3, workshop->error);
-    if (!pyramid || !cells) {
-        return NULL;
-    }
-    *pyramid = (lp_texture_pyramid){workshop->pyramids, image, .level_count = 1};
+static void fill(lp_texture_pyramid *pyramid, int finest) {
+    float *cells = pyramid->cells;
+    pyramid->mean = (lp_rgb){0};
+    pyramid->level_count = 1;
     fill_finest_level(pyramid, finest, cells);
     pyramid->levels[finest] = cells;
     for (int level = finest - 1; level >= 0; level--) {
@@ -106,5 +95,33 @@ const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const 
            second_moment(pyramid, pyramid->level_count - 1, finest) > TOLERABLE_EXCESS) {
         pyramid->level_count++;
     }
-    return workshop->pyramids = pyramid;
+}
+
+const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const lp_rect *rect) {
+    lp_light_store *store = workshop->store;
+    const lp_image *image = rect->texture;
+    lp_texture_pyramid *pyramid = store->pyramids;
+    while (pyramid && pyramid->image != image) {
+        pyramid = pyramid->next;
+    }
+    if (pyramid && pyramid->revision == lp_texture_revision(rect)) {
+        return pyramid;
+    }
+    const int last = workshop->is_plain ? 0 : LP_PYRAMID_MOST_LEVELS - 1;
+    int finest = 0;
+    while (finest < last && LP_PYRAMID_TOP_SIDE << finest < 2 * fmax(image->width, image->height)) {
+        finest++;
+    }
+    if (!pyramid) {
+        const size_t room = cell_count(rect->sequence ? last : finest) * 4 / 3; /* a later frame may be larger */
+        float *cells = LP_NEW(&store->arena, float, room, workshop->error);
+        if (!cells || !(pyramid = LP_NEW(&store->arena, lp_texture_pyramid, 1, workshop->error))) {
+            return NULL;
+        }
+        *pyramid = (lp_texture_pyramid){store->pyramids, image, .cells = cells};
+        store->pyramids = pyramid;
+    }
+    fill(pyramid, finest);
+    pyramid->revision = lp_texture_revision(rect);
+    return pyramid;
 }

@@ -13,6 +13,8 @@ enum {
 typedef struct lp_texture_pyramid {
     struct lp_texture_pyramid *next;
     const lp_image *image;
+    size_t revision; /* of the image */
+    float *cells;    /* which hold the levels */
     lp_rgb mean;
     lp_float3 top_colors[LP_PYRAMID_TOP_SIDE * LP_PYRAMID_TOP_SIDE]; /* the means of those cells */
     double color_variance; /* relative, of a sample that follows the brightness perfectly */
@@ -20,6 +22,6 @@ typedef struct lp_texture_pyramid {
     const float *levels[LP_PYRAMID_MOST_LEVELS];
 } lp_texture_pyramid;
 
-/* Null without memory. */
-const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const lp_image *image)
+/* Of the light's texture. The plain estimator gets the top level only. Null without memory. */
+const lp_texture_pyramid *lp_prepare_pyramid(lp_light_workshop *workshop, const lp_rect *rect)
     LP_PER_LEVEL(lp_prepare_pyramid);

@@ -1,16 +1,9 @@
 /* glTF's metallic-roughness material: a GGX lobe with height-correlated Smith masking over a Lambertian base. */
 #include "base/warp.h"
-#include "material/material.h"
+#include "material/fresnel.h"
 
-static const float DIELECTRIC_REFLECTANCE = 0.04F;
-
-/* Schlick's. */
 static lp_rgb_lanes fresnel(const lp_reflector *reflector, lp_rgb_lanes color, lp_floats cosine) {
-    const lp_floats away = lp_positive(1 - cosine);
-    const lp_floats grazing = away * away * away * away * away;
-    const lp_floats metal = (1 - grazing) * reflector->glossy.metallic;
-    const lp_floats grey = grazing + (1 - grazing - metal) * DIELECTRIC_REFLECTANCE;
-    return lp_add_scaled((lp_rgb_lanes){grey, grey, grey}, color, metal);
+    return lp_fresnel(reflector, color, lp_grazing_share(cosine));
 }
 
 /* The share of samples that go to the mirror lobe: about its share of the light, but enough to find a highlight. */

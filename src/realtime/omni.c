@@ -63,24 +63,24 @@ static bool bake(lp_light_workshop *workshop, const lp_light *light, const lp_ba
                  lp_baked_profile *texture) {
     const bool is_chosen = options->layout.scale != 1 || options->layout.is_rotated;
     return (!is_chosen || lp_check_bake_options(light->omni.profile, options, workshop->error)) &&
-           lp_bake_profile(workshop->arena, light->omni.profile, options, texture, workshop->error);
+           lp_bake_profile(&workshop->store->arena, light->omni.profile, options, texture, workshop->error);
 }
 
-static bool find_texture(lp_light_workshop *workshop, lp_baked_list **baked, const lp_light *light,
-                         const lp_baked_profile **texture) {
+static bool find_texture(lp_light_workshop *workshop, const lp_light *light, const lp_baked_profile **texture) {
     const lp_realtime realtime = lp_realtime_of(light);
     const void *source = realtime.texture ? (const void *)realtime.texture : light->omni.profile;
+    lp_baked_list **baked = &workshop->store->baked;
     lp_baked_list *item = *baked;
     while (item && !(item->source == source && are_alike(&item->options, &realtime.bake))) {
         item = item->next;
     }
     if (source && !item) {
-        if (!(item = LP_NEW(workshop->arena, lp_baked_list, 1, workshop->error))) {
+        if (!(item = LP_NEW(&workshop->store->arena, lp_baked_list, 1, workshop->error))) {
             return false;
         }
         *item = (lp_baked_list){source, realtime.bake, .next = *baked};
         *baked = item;
-        if (!(realtime.texture ? lp_adopt_light_texture(workshop->arena, realtime.texture, realtime.bake.layout,
+        if (!(realtime.texture ? lp_adopt_light_texture(&workshop->store->arena, realtime.texture, realtime.bake.layout,
                                                         &item->texture, workshop->error)
                                : bake(workshop, light, &realtime.bake, &item->texture))) {
             return LP_FAIL_IN(workshop->error, "%s: realtime", light->name);
@@ -90,8 +90,8 @@ static bool find_texture(lp_light_workshop *workshop, lp_baked_list **baked, con
     return true;
 }
 
-bool lp_prepare_realtime_omni(lp_light_workshop *workshop, lp_baked_list **baked, const lp_scene *scene,
-                              const lp_light *light, lp_emitter *emitter) {
+bool lp_prepare_realtime_omni(lp_light_workshop *workshop, const lp_scene *scene, const lp_light *light,
+                              lp_emitter *emitter) {
     static const lp_light_model model = {.sample = sample};
     const lp_omni *omni = &light->omni;
     const lp_vec3 aim = lp_vec3_scale(omni->frame.z, -1);
@@ -104,6 +104,5 @@ bool lp_prepare_realtime_omni(lp_light_workshop *workshop, lp_baked_list **baked
                         .cone = lp_prepare_ramp(aim, omni->inner_angle, omni->outer_angle),
                         .frame = lp_narrow_frame(find_engine_frame(scene, aim))};
     emitter->model = &model;
-    return find_texture(workshop, baked, light, &state.texture) &&
-           lp_keep_state(workshop, &state, sizeof state, emitter);
+    return find_texture(workshop, light, &state.texture) && lp_keep_state(workshop, &state, sizeof state, emitter);
 }

@@ -8,7 +8,6 @@ typedef struct stand_in_workshop {
     lp_light_workshop tools;
     const lp_stand_in_order *order;
     const lp_material *unshaded[2]; /* one in use that is not diffuse, and one that is not glossy either; or null */
-    struct lp_baked_list *baked;
     struct lp_texel_list *tables;
 } stand_in_workshop;
 
@@ -60,7 +59,7 @@ static bool prepare_realtime(stand_in_workshop *workshop, const lp_light *light,
     case LP_SKY:
         return true;
     case LP_OMNI:
-        return lp_prepare_realtime_omni(&workshop->tools, &workshop->baked, workshop->order->scene, light, emitter);
+        return lp_prepare_realtime_omni(&workshop->tools, workshop->order->scene, light, emitter);
     case LP_RECT:
         return check_material(workshop, light, workshop->unshaded[1], "diffuse and glossy") &&
                shrink_to_point(workshop, light, emitter) &&
@@ -115,8 +114,8 @@ static bool survey_materials(stand_in_workshop *workshop) {
 
 bool lp_prepare_stand_ins(lp_arena *arena, const lp_stand_in_order *order, const lp_lighting *truth,
                           lp_lighting *stand_ins, lp_error *error) {
-    stand_in_workshop workshop = {{.arena = arena, .geometry = order->tracer->geometry, .error = error},
-                                  .order = order};
+    stand_in_workshop workshop = {
+        {.arena = arena, .store = order->store, .geometry = order->tracer->geometry, .error = error}, .order = order};
     bool is_ready = survey_materials(&workshop);
     for (lp_light_kind kind = 0; is_ready && kind < LP_LIGHT_KIND_COUNT; kind++) {
         const lp_light_set *true_set = &truth->sets[kind];

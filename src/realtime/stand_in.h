@@ -14,6 +14,7 @@ typedef struct lp_stand_in_order {
     const lp_tracer *tracer;
     bool reads_materials; /* the quantity is luminance */
     lp_tally *tally;
+    lp_light_store *store;
 } lp_stand_in_order;
 
 /* An error names what the back end cannot express. */
@@ -22,9 +23,11 @@ bool lp_prepare_stand_ins(lp_arena *arena, const lp_stand_in_order *order, const
 
 /* Each of these is given an emitter that is still the true light's. */
 
-struct lp_baked_list;
-bool lp_prepare_realtime_omni(lp_light_workshop *workshop, struct lp_baked_list **baked, const lp_scene *scene,
-                              const lp_light *light, lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_realtime_omni);
+bool lp_prepare_realtime_omni(lp_light_workshop *workshop, const lp_scene *scene, const lp_light *light,
+                              lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_realtime_omni);
+
+bool lp_prepare_realtime_rect(lp_light_workshop *workshop, const lp_light *light, lp_shader *shader)
+    LP_PER_LEVEL(lp_prepare_realtime_rect);
 
 struct lp_texel_list;
 bool lp_prepare_plugin_shader(lp_light_workshop *workshop, struct lp_texel_list **tables,

@@ -5,6 +5,7 @@
 
 typedef struct lp_engine {
     bool (*create)(const lp_scene *scene, const lp_settings *settings, struct lp_world **world, lp_error *error);
+    bool (*refresh_lights)(struct lp_world *world, lp_error *error);
     void (*release)(struct lp_world *world);
     bool (*render)(const struct lp_world *world, const lp_control *control, lp_image *image, double *samples_done,
                    lp_error *error);

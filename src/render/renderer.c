@@ -51,6 +51,10 @@ bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_r
     return ENGINES[renderer->cpu_level]->create(scene, &used, &renderer->world, error);
 }
 
+bool lp_refresh_lights(const lp_renderer *renderer, lp_error *error) {
+    return ENGINES[renderer->cpu_level]->refresh_lights(renderer->world, error);
+}
+
 void lp_release_renderer(lp_renderer *renderer) {
     if (renderer->world) {
         ENGINES[renderer->cpu_level]->release(renderer->world);

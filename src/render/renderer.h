@@ -74,6 +74,9 @@ lp_cpu_level lp_best_cpu_level(void);
 bool lp_create_renderer(const lp_scene *scene, const lp_settings *settings, lp_renderer *renderer, lp_error *error);
 void lp_release_renderer(lp_renderer *renderer);
 
+/* After lp_show_frame. The shapes and their tree are kept, as is all that was made from textures that are the same. */
+bool lp_refresh_lights(const lp_renderer *renderer, lp_error *error);
+
 /* Fills a black image of the scene's size. If cut short, it holds the picture so far, and `samples_done` says how many
  * samples its pixels have on average. */
 bool lp_render(const lp_renderer *renderer, const lp_control *control, lp_image *image, double *samples_done,

@@ -7,7 +7,7 @@ static const lp_material SENSOR_MATERIAL = {.type = LP_DIFFUSE, .name = "sensor"
 
 static bool prepare_materials(lp_world *world, lp_error *error) {
     const lp_scene *scene = world->scene;
-    world->materials = LP_NEW(&world->arena, lp_reflector, scene->material_count + 1, error);
+    world->materials = LP_NEW(&world->lasting, lp_reflector, scene->material_count + 1, error);
     if (!world->materials) {
         return false;
     }
@@ -40,25 +40,21 @@ static bool prepare_backend(lp_world *world, lp_error *error) {
                                      .scene = world->scene,
                                      .tracer = &world->tracer,
                                      .reads_materials = world->settings.quantity == LP_LUMINANCE,
-                                     .tally = LP_NEW(&world->arena, lp_tally, 1, error)};
+                                     .tally = LP_NEW(&world->arena, lp_tally, 1, error),
+                                     .store = &world->light_store};
     world->backend_state = order.tally;
     return order.tally && lp_prepare_stand_ins(&world->arena, &order, &world->lighting, &world->sources, error);
 }
 
-static bool create(const lp_scene *scene, const lp_settings *settings, lp_world **created, lp_error *error) {
-    lp_arena arena = {0};
-    lp_world *world = *created = LP_NEW(&arena, lp_world, 1, error);
-    if (!world) {
-        return false;
-    }
-    *world = (lp_world){.arena = arena, .scene = scene, .settings = *settings};
+static bool light_up(lp_world *world, lp_error *error) {
+    const lp_scene *scene = world->scene;
+    const lp_settings *settings = &world->settings;
     const bool is_plain = settings->estimator == LP_PLAIN;
     /* A plug-in's shadow rays must go where the true light comes from. */
-    const bool samples_by_area = is_plain && !lp_runs_in_engine(settings->backend);
-    if (!prepare_materials(world, error) || !lp_build_geometry(&world->arena, scene, &world->geometry, error) ||
-        !lp_create_tracer(&world->arena, &world->geometry, settings->threads, &world->tracer, error) ||
-        !lp_prepare_lighting(&world->arena, scene, world->materials, &world->tracer, samples_by_area, &world->lighting,
-                             error)) {
+    const bool samples_by_area = is_plain && !(settings->backend && settings->backend->plugin);
+    lp_release_arena(&world->arena);
+    if (!lp_prepare_lighting(&world->arena, &world->light_store, scene, world->materials, &world->tracer,
+                             samples_by_area, &world->lighting, error)) {
         return false;
     }
     world->radiance = lp_plan_radiance(world);
@@ -78,14 +74,28 @@ static bool create(const lp_scene *scene, const lp_settings *settings, lp_world 
     return world->batches && prepare_backend(world, error);
 }
 
+static bool create(const lp_scene *scene, const lp_settings *settings, lp_world **created, lp_error *error) {
+    lp_arena arena = {0};
+    lp_world *world = *created = LP_NEW(&arena, lp_world, 1, error);
+    if (!world) {
+        return false;
+    }
+    *world = (lp_world){.lasting = arena, .scene = scene, .settings = *settings};
+    return prepare_materials(world, error) && lp_build_geometry(&world->lasting, scene, &world->geometry, error) &&
+           lp_create_tracer(&world->lasting, &world->geometry, settings->threads, &world->tracer, error) &&
+           light_up(world, error);
+}
+
 static void *backend_state(const lp_world *world) {
     return world->backend_state;
 }
 
 static void release(lp_world *world) {
-    lp_arena arena = world->arena; /* which holds the world itself */
+    lp_release_arena(&world->arena);
+    lp_release_arena(&world->light_store.arena);
+    lp_arena arena = world->lasting;
     lp_release_arena(&arena);
 }
 
-const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {create,           release,      lp_expose_film,
-                                                              lp_take_readings, lp_probe_run, backend_state};
+const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {
+    create, light_up, release, lp_expose_film, lp_take_readings, lp_probe_run, backend_state};

@@ -8,7 +8,9 @@
 #include "render/renderer.h"
 
 typedef struct lp_world {
-    lp_arena arena;
+    lp_arena lasting; /* holds the world itself, its shapes and its materials */
+    lp_arena arena;   /* holds what follows from the lights, which lp_refresh_lights makes again */
+    lp_light_store light_store;
     const lp_scene *scene;
     lp_settings settings;
     lp_geometry geometry;

@@ -15,10 +15,12 @@ typedef struct lp_realtime {
     double max_radius;       /* m at which an omni has faded out; 0 if it never does */
     const lp_image *texture; /* in place of the baked profile; or null */
     lp_bake_options bake;
+    double diffuse, specular; /* factors of a rectangle's two parts */
 } lp_realtime;
 
 static inline lp_realtime lp_realtime_of(const lp_light *light) {
-    return light->realtime ? *light->realtime : (lp_realtime){.bake = lp_default_bake_options()};
+    return light->realtime ? *light->realtime
+                           : (lp_realtime){.bake = lp_default_bake_options(), .diffuse = 1, .specular = 1};
 }
 
 static inline bool lp_has_realtime_shadows(const lp_light *light) {

@@ -148,10 +148,11 @@ typedef struct lp_rect {
     lp_vec3 position;
     lp_frame frame; /* z is the emitting side; seen from there, x is right and y is up */
     double width, height;
-    double luminance;        /* cd/m2 */
-    const lp_image *texture; /* or null; finite and not negative */
-    double door_depth;       /* along z; 0 without doors, or when they are fully open */
-    double door_flare;       /* by which the doors' mouth overhangs the panel */
+    double luminance;                     /* cd/m2 */
+    const lp_image *texture;              /* or null; finite and not negative */
+    double door_depth;                    /* along z; 0 without doors, or when they are fully open */
+    double door_flare;                    /* by which the doors' mouth overhangs the panel */
+    struct lp_texture_sequence *sequence; /* of which the texture is one frame; or null */
 } lp_rect;
 
 typedef struct lp_jo_point {
@@ -204,9 +205,10 @@ typedef struct lp_scene {
     size_t material_count, shape_count, light_count, file_count;
     lp_material *materials;
     lp_shape *shapes;
-    lp_light *lights;          /* those that are enabled and above the horizon */
-    const char **files;        /* the path of each file that was read, the scene's own first */
-    lp_cal_library *functions; /* or null; it counts the faults of its programs */
+    lp_light *lights;                      /* those that are enabled and above the horizon */
+    const char **files;                    /* the path of each file that was read, the scene's own first */
+    struct lp_texture_sequence *sequences; /* the list of those that lights play; or null */
+    lp_cal_library *functions;             /* or null; it counts the faults of its programs */
 } lp_scene;
 
 /* Release the scene afterwards, whether or not this succeeds. */

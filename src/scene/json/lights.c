@@ -3,6 +3,7 @@
 #include "scene/json/iso_time.h"
 #include "scene/json/loader.h"
 #include "scene/sun_position.h"
+#include "scene/textures.h"
 
 // clang-format off
 #define REALTIME_FIELD(kind) {"realtime", LP_KIND_OBJECT, .forms = lp_##kind##_realtime_forms, \
@@ -97,9 +98,10 @@ static const lp_field rect_fields[] = {
     {"height", LP_KIND_NUMBER, LP_ANY_LENGTH, .presence = LP_REQUIRED, .about = "Metres."},
     {"luminance", LP_KIND_NUMBER, LP_ANY_AMOUNT, .presence = LP_REQUIRED, .about = "cd/m², on one side."},
     {"texture", .kind = LP_KIND_TEXT,
-     .about = "A picture whose texels multiply luminance. It reads correctly from the lit side."},
+     .about = "A picture whose texels multiply luminance. It reads correctly from the lit side. A name such as "
+              "screen_####.png is a numbered sequence."},
     {"barn_door", LP_KIND_OBJECT, .forms = LP_ONE_FORM(door_fields), .about = "Four black flaps with joined corners."},
-    REALTIME_FIELD(unshadowed),
+    REALTIME_FIELD(rect),
     {0},
 };
 
@@ -237,8 +239,7 @@ static bool read_rect(lp_loader *loader, const lp_object *object, lp_rect *rect)
     }
     double peak;
     return lp_read_frame(loader->scene, object, read_aim(loader->scene, object), &rect->frame) &&
-           lp_read_texture(loader, object, &rect->texture, &peak) &&
-           check_scaled_amount(object, rect->luminance * peak);
+           lp_read_rect_texture(loader, object, rect, &peak) && check_scaled_amount(object, rect->luminance * peak);
 }
 
 static bool read_jo_point(const lp_scene *scene, const lp_object *object, lp_jo_point *point) {
@@ -320,5 +321,5 @@ bool lp_read_lights(lp_loader *loader, const lp_object *root) {
             return LP_FAIL_UNDER(&object, NULL);
         }
     }
-    return true;
+    return lp_start_sequences(loader->scene, loader->error) || LP_FAIL_UNDER(root, "lights");
 }

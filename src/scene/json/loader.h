@@ -39,6 +39,9 @@ bool lp_find_material(lp_loader *loader, const lp_object *shape, size_t *index);
 /* The object's "texture" and its highest value; without one, null and 1. */
 bool lp_read_texture(lp_loader *loader, const lp_object *object, const lp_image **texture, double *peak);
 
+/* The same for a rectangle, whose texture may be a numbered sequence. */
+bool lp_read_rect_texture(lp_loader *loader, const lp_object *object, lp_rect *rect, double *peak);
+
 /* Refuses light that, with all that multiplies it, is past the limit. */
 bool lp_check_amount(const lp_object *object, double amount);
 
@@ -59,7 +62,8 @@ bool lp_read_lights(lp_loader *loader, const lp_object *root);
 
 /* realtime.c */
 
-extern const lp_form lp_shadowed_realtime_forms[], lp_unshadowed_realtime_forms[], lp_omni_realtime_forms[];
+extern const lp_form lp_shadowed_realtime_forms[], lp_unshadowed_realtime_forms[], lp_omni_realtime_forms[],
+    lp_rect_realtime_forms[];
 bool lp_read_realtime(lp_loader *loader, const lp_object *light_object, lp_light *light);
 
 /* camera.c */

@@ -1,7 +1,7 @@
 /* Materials and textures. */
-#include "image/read.h"
 #include "scene/json/loader.h"
 #include "scene/radiance/file.h"
+#include "scene/textures.h"
 
 static const lp_field color_fields[] = {LP_COLOR_FIELD, {0}};
 
@@ -49,11 +49,6 @@ const lp_form lp_material_forms[] = {
     {0},
 };
 
-typedef struct texture_file {
-    lp_image image;
-    double peak;
-} texture_file;
-
 void *lp_look_up_file(lp_loader *loader, const lp_object *object, const char *key, lp_name_kind kind, size_t size,
                       const char **new_path) {
     const char *path =
@@ -64,23 +59,6 @@ void *lp_look_up_file(lp_loader *loader, const lp_object *object, const char *ke
     return value;
 }
 
-static bool read_texture_file(lp_loader *loader, const char *path, texture_file *file) {
-    if (!lp_read_image(&loader->scene->arena, path, &file->image, loader->error)) {
-        return false;
-    }
-    const size_t width = (size_t)file->image.width;
-    file->peak = lp_find_peak(&file->image);
-    for (size_t i = 0; isnan(file->peak) && i < 3 * lp_count_pixels(&file->image); i++) {
-        const double value = file->image.rgb[i];
-        if (!isfinite(value) || value < 0) {
-            return LP_FAIL(loader->error,
-                           "%s: the texel in column %zu, row %zu holds %g; texels must be finite and not negative",
-                           path, i / 3 % width + 1, i / 3 / width + 1, value);
-        }
-    }
-    return true;
-}
-
 bool lp_read_texture(lp_loader *loader, const lp_object *object, const lp_image **texture, double *peak) {
     *texture = NULL;
     *peak = 1;
@@ -88,12 +66,28 @@ bool lp_read_texture(lp_loader *loader, const lp_object *object, const lp_image 
         return true;
     }
     const char *new_path;
-    texture_file *file = lp_look_up_file(loader, object, "texture", LP_NAME_TEXTURE, sizeof *file, &new_path);
-    if (!file || (new_path && !read_texture_file(loader, new_path, file))) {
+    lp_texture *file = lp_look_up_file(loader, object, "texture", LP_NAME_TEXTURE, sizeof *file, &new_path);
+    if (!file || (new_path && !lp_read_texture_file(&loader->scene->arena, new_path, file, loader->error))) {
         return LP_FAIL_UNDER(object, "texture");
     }
     *texture = &file->image;
     *peak = file->peak;
+    return true;
+}
+
+bool lp_read_rect_texture(lp_loader *loader, const lp_object *object, lp_rect *rect, double *peak) {
+    const char *name = lp_get_text(object, "texture");
+    const char *path = name ? lp_path_beside(&loader->scratch, object->document->path, name, loader->error) : NULL;
+    if (!path || !lp_names_sequence(path)) {
+        return lp_read_texture(loader, object, &rect->texture, peak);
+    }
+    bool is_new;
+    rect->sequence = lp_look_up(loader, LP_NAME_SEQUENCE, path, sizeof *rect->sequence, &is_new);
+    if (!rect->sequence || (is_new && !lp_open_sequence(loader, path, rect->sequence))) {
+        return LP_FAIL_UNDER(object, "texture");
+    }
+    rect->texture = &rect->sequence->held.image;
+    *peak = rect->sequence->held.peak;
     return true;
 }
 

@@ -37,9 +37,16 @@ static const lp_field bake_fields[] = {
     {0},
 };
 
+static const lp_field rect_fields[] = {
+    {"diffuse", LP_KIND_NUMBER, .range = {0, 1000}, .fallback = 1, .about = "Multiplies its diffuse light."},
+    {"specular", LP_KIND_NUMBER, .range = {0, 1000}, .fallback = 1, .about = "Multiplies its highlights."},
+    {0},
+};
+
 const lp_form lp_shadowed_realtime_forms[] = {{.tables = {shadowed_fields}}, {0}};
 const lp_form lp_unshadowed_realtime_forms[] = {{.tables = {unshadowed_fields}}, {0}};
 const lp_form lp_omni_realtime_forms[] = {{.tables = {unshadowed_fields, omni_fields, bake_fields}}, {0}};
+const lp_form lp_rect_realtime_forms[] = {{.tables = {unshadowed_fields, rect_fields}}, {0}};
 
 static double number_or(const lp_object *object, const char *key, double fallback) {
     return lp_get(object, key) ? lp_get_number(object, key) : fallback;
@@ -86,6 +93,10 @@ bool lp_read_realtime(lp_loader *loader, const lp_object *light_object, lp_light
     lp_realtime *realtime = LP_NEW(&loader->scene->arena, lp_realtime, 1, loader->error);
     if (realtime && lp_get(&object, "shadows")) {
         realtime->shadows = lp_get_boolean(&object, "shadows") ? LP_ALWAYS : LP_NEVER;
+    }
+    if (realtime && light->type == LP_RECT) {
+        realtime->diffuse = lp_get_number(&object, "diffuse");
+        realtime->specular = lp_get_number(&object, "specular");
     }
     light->realtime = realtime;
     return realtime && (light->type != LP_OMNI || read_omni(loader, &object, &light->omni, realtime));
