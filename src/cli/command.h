@@ -4,6 +4,7 @@
 #include "analysis/verdict.h"
 #include "backend/choice.h"
 #include "cal/cal.h"
+#include "photometry/bake.h"
 #include "render/renderer.h"
 
 typedef enum lp_exit_status {
@@ -31,6 +32,8 @@ typedef struct lp_arguments {
     double corner_samples;
     const char *mask, *view_file, *plugin;
     lp_limits limits;
+    lp_bake_options bake; /* the defaults, where left out; a negative scale asks for the best */
+    double plane;
     int width, height;
     bool false_color, gouraud, json, quiet, help;
 } lp_arguments;
@@ -47,6 +50,9 @@ typedef enum lp_option_group {
     LP_CAL_OPTIONS = 256,
     LP_BENCH_OPTIONS = 512,
     LP_EXPORT_OPTIONS = 1024,
+    LP_IES_INFO_OPTIONS = 2048,
+    LP_IES_PLOT_OPTIONS = 4096,
+    LP_IES_BAKE_OPTIONS = 8192,
     LP_HELP_OPTION = 1 << 30, /* for commands that have no other */
     LP_ALL_OPTIONS = INT32_MAX
 } lp_option_group;
@@ -62,10 +68,16 @@ typedef struct lp_command {
     unsigned option_groups;
     /* Memory from the arena lasts until the command ends. Bad input sets the error. */
     lp_exit_status (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
+    /* In place of `run`: commands whose names are this one's and one more word. */
+    const struct lp_command *actions;
+    size_t action_count;
 } lp_command;
 
 extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_bench_command,
-    lp_cal_command, lp_export_command, lp_schema_command;
+    lp_cal_command, lp_ies_command, lp_export_command, lp_schema_command;
+
+/* The action that a word names, or else the command itself. The word may be null. */
+const lp_command *lp_find_action(const lp_command *command, const char *word);
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);

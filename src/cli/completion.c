@@ -62,6 +62,14 @@ static bool find_option(const lp_command *command, const char *word, lp_option_h
 /* `words` follow the command's name. */
 static void complete_arguments(const lp_command *command, char *const words[], int count) {
     const char *typed = words[count - 1];
+    if (command->actions && count == 1) {
+        puts("words");
+        for (size_t i = 0; i < command->action_count; i++) {
+            offer(typed, "", strchr(command->actions[i].name, ' ') + 1, "", command->actions[i].summary);
+        }
+        return;
+    }
+    command = lp_find_action(command, words[0]);
     lp_option_help option;
     bool are_options_over = false;
     for (int i = 0; i < count - 1 && !are_options_over; i++) {

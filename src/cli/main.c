@@ -11,7 +11,7 @@
 
 static const lp_command *const COMMANDS[] = {&lp_render_command,  &lp_measure_command, &lp_diff_command,
                                              &lp_compare_command, &lp_export_command,  &lp_bench_command,
-                                             &lp_cal_command,     &lp_schema_command};
+                                             &lp_ies_command,     &lp_cal_command,     &lp_schema_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: lightproof COMMAND [options]\n\nA ray tracer that tells you whether a light model is right.\n\n",
@@ -39,12 +39,16 @@ static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_
     }
     int index;
     lp_arguments arguments;
-    if (!typed || !lp_choose_word("command", words[0], names, LP_COUNT_OF(names), &index, error) ||
-        !lp_parse_arguments(COMMANDS[index], count, words, &arguments, error)) {
+    if (!typed || !lp_choose_word("command", words[0], names, LP_COUNT_OF(names), &index, error)) {
+        return LP_EXIT_BAD_INPUT;
+    }
+    const lp_command *command = lp_find_action(COMMANDS[index], words[1]);
+    const int skipped = command != COMMANDS[index];
+    if (!lp_parse_arguments(command, count - skipped, words + skipped, &arguments, error)) {
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments.help) {
-        lp_print_help(COMMANDS[index]);
+        lp_print_help(command);
         return LP_EXIT_DONE;
     }
     if (arguments.threads > 0) {
@@ -52,7 +56,7 @@ static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_
     }
     arguments.words = typed;
     lp_scene scene = {0};
-    const lp_exit_status status = COMMANDS[index]->run(&arguments, &scene, arena, error);
+    const lp_exit_status status = command->run(&arguments, &scene, arena, error);
     lp_release_scene(&scene);
     return status;
 }

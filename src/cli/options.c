@@ -12,11 +12,14 @@ const char *const LP_CPU_LEVEL_NAMES[3] = {
 static const char *const QUANTITY_NAMES[] = {[LP_LUMINANCE] = "luminance", [LP_ILLUMINANCE] = "illuminance"};
 static const char *const ESTIMATOR_NAMES[] = {[LP_TUNED] = "tuned", [LP_PLAIN] = "plain"};
 static const char *const HEAT_MAP_NAMES[] = {[LP_MAP_ERROR] = "error", [LP_MAP_FLIP] = "flip"};
+static const char *const AUTO[] = {"auto"};
+static const char *const BEST[] = {"best"};
 
 typedef enum value_kind {
     FLAG,
     WHOLE_NUMBER,
     NUMBER,
+    NUMBER_OR_WORD, /* its one word stands for -1 */
     WORD,
     BACKEND,
     BOUNCES,
@@ -42,6 +45,7 @@ typedef struct option_entry {
 
 #define AT(field) .offset = offsetof(lp_arguments, field)
 #define ONE_OF(names) .words = (names), .word_count = LP_COUNT_OF(names)
+#define TEXTURE_OPTIONS (LP_IES_INFO_OPTIONS | LP_IES_BAKE_OPTIONS)
 
 static const option_entry OPTIONS[] = {
     {"output", 'o', LP_RENDER_OPTIONS, "FILE", "a .png, .exr, .pfm or .hdr to write; repeatable", OUTPUT, AT(outputs)},
@@ -85,8 +89,8 @@ static const option_entry OPTIONS[] = {
     {"rays", 0, LP_BENCH_OPTIONS, "N", "about how many shadow rays to time (2097152)", WHOLE_NUMBER, AT(rays), 1, 1e8},
     {"seed", 0, LP_TRACING_OPTIONS | LP_EXPORT_OPTIONS, "N", "another seed gives independent noise", WHOLE_NUMBER,
      AT(seed), 0, UINT32_MAX},
-    {"threads", 0, LP_TRACING_OPTIONS | LP_DIFF_OPTIONS, "N", "default: one for each core", WHOLE_NUMBER, AT(threads),
-     1, LP_MAX_THREADS},
+    {"threads", 0, LP_IES_BAKE_OPTIONS | LP_TRACING_OPTIONS | LP_DIFF_OPTIONS, "N", "default: one for each core",
+     WHOLE_NUMBER, AT(threads), 1, LP_MAX_THREADS},
     {"backend", 0, LP_BACKEND_OPTIONS, "NAME", "reference (default), saturn, realtime, or the path of a plug-in",
      BACKEND, AT(backend), ONE_OF(LP_BACKEND_NAMES)},
     {"backend", 0, LP_COMPARE_OPTIONS, "NAME", "saturn (default), realtime, or the path of a plug-in", BACKEND,
@@ -101,6 +105,27 @@ static const option_entry OPTIONS[] = {
     {"file", 'f', LP_CAL_OPTIONS, "FILE", "a .cal file to read; repeatable", CAL_TEXT, AT(cal_texts)},
     {"define", 'e', LP_CAL_OPTIONS, "DEFINITIONS", "such as 'a = 2; f(x) = a * x'; repeatable", CAL_TEXT,
      AT(cal_texts)},
+    {"output", 'o', LP_IES_PLOT_OPTIONS | LP_IES_BAKE_OPTIONS, "FILE", "the .png to write", OUTPUT, AT(outputs)},
+    {"json", 0, TEXTURE_OPTIONS, "", "print JSON in place of the table", FLAG, AT(json)},
+    {"size", 0, TEXTURE_OPTIONS | LP_IES_PLOT_OPTIONS, "WxH", "of the texture (128x128) or the plot (900x900)", SIZE,
+     AT(width)},
+    {"plane", 0, LP_IES_PLOT_OPTIONS, "C", "a third plane to draw, in place of the peak's", NUMBER, AT(plane), 0, 360},
+    {"map", 0, TEXTURE_OPTIONS, "NAME", "octahedral (default) or spherical", WORD, AT(bake.layout.map),
+     ONE_OF(LP_BAKE_MAP_NAMES)},
+    {"blur", 0, TEXTURE_OPTIONS, "DEGREES", "the blur's radius (3)", NUMBER, AT(bake.blur_radius), 0,
+     LP_MOST_BLUR_RADIUS},
+    {"theta-min", 0, TEXTURE_OPTIONS, "DEGREES", "keep light from this angle off the aim (0)", NUMBER,
+     AT(bake.theta_min), 0, 180},
+    {"theta-max", 0, TEXTURE_OPTIONS, "DEGREES", "to this one (180)", NUMBER, AT(bake.theta_max), 0, 180},
+    {"phi-min", 0, TEXTURE_OPTIONS, "DEGREES", "keep light from this angle round the aim (0)", NUMBER, AT(bake.phi_min),
+     -360, 360},
+    {"phi-max", 0, TEXTURE_OPTIONS, "DEGREES", "to this one (360)", NUMBER, AT(bake.phi_max), -360, 360},
+    {"edge-fade", 0, TEXTURE_OPTIONS, "DEGREES", "how far light fades past those; auto (default) is one texel",
+     NUMBER_OR_WORD, AT(bake.edge_fade), LP_AUTOMATIC_FADE, 180, ONE_OF(AUTO)},
+    {"scale", 0, LP_IES_BAKE_OPTIONS, "S", "enlarge the map (1); best chooses the rotation too", NUMBER_OR_WORD,
+     AT(bake.layout.scale), LP_LEAST_BAKE_SCALE, LP_MOST_BAKE_SCALE, ONE_OF(BEST)},
+    {"rotate", 0, LP_IES_BAKE_OPTIONS, "", "turn the map by 45 degrees, so that the front half fills it", FLAG,
+     AT(bake.layout.is_rotated)},
     {"quiet", 'q', LP_TRACING_OPTIONS, "", "no progress bar", FLAG, AT(quiet)},
     {"help", 'h', LP_ALL_OPTIONS, "", "show this", FLAG, AT(help)},
 };
@@ -169,6 +194,11 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
         return lp_choose_word("choice", value, option->words, option->word_count, field, error);
     case BACKEND:
         return read_backend(value, arguments, error);
+    case NUMBER_OR_WORD:
+        *(double *)field = -1;
+        return strcmp(value, option->words[0]) == 0 || read_number(option, text, field, error) ||
+               LP_FAIL(error, "must be %s or a number from %.10g to %.10g, not \"%.*s\"", option->words[0],
+                       option->least, option->most, LP_QUOTE(text));
     case SIZE:
         return read_size(text, arguments, error);
     case LIMIT:
@@ -214,6 +244,9 @@ static bool refuse_option(const lp_command *command, const char *word, lp_error 
 }
 
 static bool take_files(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
+    if (command->actions) {
+        return LP_FAIL(error, "say first what to do; usage: lightproof %s %s", command->name, command->usage);
+    }
     if (count > command->most_files && command->option_groups & LP_TRACING_OPTIONS &&
         strstr(words[count - 1], ".rad")) {
         return LP_FAIL(error,
@@ -234,6 +267,15 @@ static bool take_files(const lp_command *command, int count, char *words[], lp_a
     return true;
 }
 
+const lp_command *lp_find_action(const lp_command *command, const char *word) {
+    for (size_t i = 0; word && i < command->action_count; i++) {
+        if (strcmp(word, strchr(command->actions[i].name, ' ') + 1) == 0) {
+            return &command->actions[i];
+        }
+    }
+    return command;
+}
+
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error) {
     enum {
         FIRST_CODE = 256
@@ -247,7 +289,13 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
             by_code[code] = &OPTIONS[i];
         }
     }
-    *arguments = (lp_arguments){.backend = -1, .quantity = -1, .cpu_level = -1, .bounces = -1, .seed = -1};
+    *arguments = (lp_arguments){.backend = -1,
+                                .quantity = -1,
+                                .cpu_level = -1,
+                                .bounces = -1,
+                                .seed = -1,
+                                .plane = -1,
+                                .bake = lp_default_bake_options()};
     const char *letters = by_code['o'] ? ":hqo:" : by_code['e'] ? ":hf:e:" : ":hq";
     for (int code; (code = getopt_long(count, words, letters, known, NULL)) != -1;) {
         const option_entry *option = by_code[code];

@@ -39,13 +39,14 @@ typedef struct segment {
 static double cover_at(const segment *piece, const lp_pen *pen, int column, int row) {
     const double x = column + 0.5 - piece->from.x;
     const double y = row + 0.5 - piece->from.y;
-    const double share = clamp((x * piece->step.x + y * piece->step.y) / (piece->length * piece->length), 0, 1);
+    const double along = (x * piece->step.x + y * piece->step.y) / piece->length;
+    const double share = clamp(along / piece->length, 0, 1);
     const double distance = hypot(x - share * piece->step.x, y - share * piece->step.y);
     const double cover = clamp(pen->width / 2 + 0.5 - distance, 0, lp_lesser(pen->width, 1));
     if (pen->dash == 0 || cover == 0) {
         return cover;
     }
-    const double from_middle = remainder(piece->length_before + share * piece->length - pen->dash / 2, 2 * pen->dash);
+    const double from_middle = remainder(piece->length_before + along - pen->dash / 2, 2 * pen->dash);
     return cover * clamp(pen->dash / 2 + 0.5 - fabs(from_middle), 0, 1);
 }
 

@@ -28,25 +28,25 @@ def paeth(left, above, corner):
     return min((left, above, corner), key=lambda guess: abs(left + above - corner - guess))
 
 
-def read_png(path):
-    """Like read_pfm, for the codes of an 8-bit RGB PNG."""
+def read_png(path, channels=3):
+    """Like read_pfm, for the codes of an 8-bit RGB or grey PNG."""
     data, place, packed = Path(path).read_bytes(), 8, b""
     width, height, depth, colour = struct.unpack_from(">IIBB", data, 16)
-    assert (depth, colour) == (8, 2)
+    assert (depth, colour) == (8, channels - 1)
     while place < len(data):
         length, kind = struct.unpack_from(">I4s", data, place)
         packed += data[place + 8 : place + 8 + length] if kind == b"IDAT" else b""
         place += length + 12
-    rows, size = zlib.decompress(packed), 3 * width
-    codes, above = [], [0] * (size + 3)
+    rows, size = zlib.decompress(packed), channels * width
+    codes, above = [], [0] * (size + channels)
     for start in range(0, len(rows), size + 1):
-        line = [0, 0, 0]
+        line = [0] * channels
         for i, byte in enumerate(rows[start + 1 : start + 1 + size]):
-            near = line[i], above[i + 3], above[i]
+            near = line[i], above[i + channels], above[i]
             kind = rows[start]
             guess = paeth(*near) if kind == 4 else (0, near[0], near[1], (near[0] + near[1]) // 2)[kind]
             line.append((byte + guess) % 256)
-        codes += line[3:]
+        codes += line[channels:]
         above = line
     return width, height, codes
 
