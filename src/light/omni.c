@@ -134,7 +134,7 @@ bool lp_prepare_omni(lp_light_workshop *workshop, const lp_light *light, lp_emit
         return false;
     }
     const double reach =
-        fmin(omni->is_spot ? omni->outer_angle : LP_PI, omni->profile ? lp_profile_reach(omni->profile) : LP_PI);
+        fmin(omni->is_spot ? omni->outer_angle : LP_PI, omni->profile ? lp_profile_reach(state.profile) : LP_PI);
     const double steradians = omni->amount_is_flux ? lumens_per_candela(omni, &state, reach) : 1;
     if (steradians == 0) {
         return LP_FAIL(workshop->error, "%s: its profile is dark inside its cone, so it cannot give that flux",

@@ -1,4 +1,4 @@
-/* A photometric profile, laid out to be read by lanes. */
+/* A photometric profile, prepared once for all the lights that share it. */
 #pragma once
 
 #include "light/emitter.h"
@@ -14,4 +14,4 @@ lp_floats lp_read_profile_table(const lp_profile_table *table, const lp_vec3_lan
     LP_PER_LEVEL(lp_read_profile_table);
 
 /* The angle from the aim past which the profile is dark, in radians. */
-double lp_profile_reach(const lp_profile *profile) LP_PER_LEVEL(lp_profile_reach);
+double lp_profile_reach(const lp_profile_table *table) LP_PER_LEVEL(lp_profile_reach);
