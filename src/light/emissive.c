@@ -7,7 +7,7 @@
 typedef struct triangle_state {
     const lp_geometry *geometry;
     const lp_reflector *material;
-    const uint32_t *vertices;
+    uint32_t vertices[3];
     lp_float3 corner, edges[2];
     lp_float3 normal;
     lp_float3 weight_gradients[2]; /* give a point's share of each edge */
@@ -23,15 +23,15 @@ typedef struct ellipsoid_state {
 } ellipsoid_state;
 
 static lp_rgb_lanes luminance_at(const lp_reflector *material, lp_vec2_lanes uv) {
-    return lp_scale(lp_material_color(material, uv), lp_spread((float)material->material->emissive.luminance));
+    return lp_scale(lp_emitted_color(material, uv), lp_spread((float)material->emissive->emissive.luminance));
 }
 
 static double mean_luminance(const lp_reflector *material) {
-    return lp_strength(material->material->color) * material->material->emissive.luminance;
+    return lp_strength(material->emissive->color) * material->emissive->emissive.luminance;
 }
 
 static lp_rgb_lanes triangle_luminance(const triangle_state *triangle, lp_vec2_lanes weights) {
-    if (!triangle->material->material->texture) {
+    if (!triangle->material->emissive->texture) {
         return luminance_at(triangle->material, weights);
     }
     const lp_ints vertices[3] = {lp_spread_int((int32_t)triangle->vertices[0]),
@@ -86,19 +86,23 @@ static bool outline_triangle(const void *state, lp_float3 point, lp_outline *out
     return true;
 }
 
-bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, const lp_reflector *material,
-                                  lp_emitter *emitter) {
+bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, bool is_back,
+                                  const lp_reflector *material, lp_emitter *emitter) {
     static const lp_light_model even = {sample_triangle, look_at_triangle, triangle_density, outline_triangle};
     static const lp_light_model textured = {sample_triangle, look_at_triangle, triangle_density, NULL};
+    const uint32_t *from_front = workshop->geometry->triangles[triangle].corners;
+    const uint32_t vertices[3] = {from_front[0], from_front[1 + is_back], from_front[2 - is_back]};
     lp_vec3 corners[3];
-    lp_triangle_corners(workshop->geometry, triangle, corners);
+    for (int i = 0; i < 3; i++) {
+        corners[i] = lp_widen(workshop->geometry->positions[vertices[i]]);
+    }
     const lp_vec3 normal = lp_triangle_normal(corners);
     const lp_frame axes = {lp_vec3_subtract(corners[1], corners[0]), lp_vec3_subtract(corners[2], corners[0]),
                            lp_vec3_normalize(normal)};
     const lp_frame dual = lp_frame_dual(&axes);
     const triangle_state state = {.geometry = workshop->geometry,
                                   .material = material,
-                                  .vertices = workshop->geometry->triangles[triangle].corners,
+                                  .vertices = {vertices[0], vertices[1], vertices[2]},
                                   .corner = lp_narrow(corners[0]),
                                   .edges = {lp_narrow(axes.x), lp_narrow(axes.y)},
                                   .normal = lp_narrow(axes.z),
@@ -109,7 +113,7 @@ bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, 
     for (int i = 0; i < 3; i++) {
         radius = fmax(radius, lp_vec3_length(lp_vec3_subtract(corners[i], center)));
     }
-    emitter->model = material->material->texture ? &textured : &even;
+    emitter->model = material->emissive->texture ? &textured : &even;
     emitter->extent = (lp_emitter_extent){.center = lp_narrow(center),
                                           .radius = (float)radius,
                                           .axis = state.normal,

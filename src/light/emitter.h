@@ -114,8 +114,9 @@ lp_rgb lp_peak_intensity(const lp_geometry *geometry, const lp_emitter *emitter)
 lp_rgb lp_jo_illuminance(const lp_light *light) LP_PER_LEVEL(lp_jo_illuminance);
 
 struct lp_reflector;
-bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, const struct lp_reflector *material,
-                                  lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_emissive_triangle);
+bool lp_prepare_emissive_triangle(lp_light_workshop *workshop, size_t triangle, bool is_back,
+                                  const struct lp_reflector *material, lp_emitter *emitter)
+    LP_PER_LEVEL(lp_prepare_emissive_triangle);
 bool lp_prepare_emissive_ellipsoid(lp_light_workshop *workshop, size_t ellipsoid, const struct lp_reflector *material,
                                    lp_emitter *emitter) LP_PER_LEVEL(lp_prepare_emissive_ellipsoid);
 bool lp_prepare_emissive_round(lp_light_workshop *workshop, size_t index, const struct lp_reflector *material,

@@ -17,13 +17,14 @@ static const struct {
     [LP_JO_POINT] = {lp_prepare_jo_point, LP_TWO_SIDED_LIGHTS},
 };
 
-static bool is_emissive_triangle(const lp_scene *scene, const lp_geometry *geometry, size_t triangle) {
-    if (scene->materials[geometry->triangles[triangle].material].type != LP_EMISSIVE) {
-        return false;
+static size_t count_emitting_sides(const lp_scene *scene, const lp_geometry *geometry, size_t triangle) {
+    const lp_material *material = &scene->materials[geometry->triangles[triangle].material];
+    if (material->type != LP_EMISSIVE) {
+        return 0;
     }
     lp_vec3 corners[3];
     lp_triangle_corners(geometry, triangle, corners);
-    return lp_vec3_length(lp_triangle_normal(corners)) > 0;
+    return lp_vec3_length(lp_triangle_normal(corners)) > 0 ? 1U + material->emissive.is_two_sided : 0;
 }
 
 static lp_emitter *add_surface(const lp_scene *scene, const lp_reflector *material, lp_light_set *set) {
@@ -37,18 +38,18 @@ static bool add_emissive_shapes(lp_light_workshop *workshop, const lp_scene *sce
     const lp_geometry *geometry = workshop->geometry;
     for (size_t i = 0; i < geometry->triangle_count; i++) {
         const lp_reflector *material = &materials[geometry->triangles[i].material];
-        if (is_emissive_triangle(scene, geometry, i) &&
-            !lp_prepare_emissive_triangle(workshop, i, material, add_surface(scene, material, set))) {
-            return false;
+        for (size_t side = 0, sides = count_emitting_sides(scene, geometry, i); side < sides; side++) {
+            if (!lp_prepare_emissive_triangle(workshop, i, side == 1, material, add_surface(scene, material, set))) {
+                return false;
+            }
         }
     }
     for (size_t i = 0; i < geometry->curved_count; i++) {
         const lp_curved_shape *shape = &geometry->curved_shapes[i];
         const lp_reflector *material = &materials[shape->material];
         const bool is_ellipsoid = shape->type == LP_SHAPE_SPHERE && !shape->is_inside_out;
-        if (material->material->type == LP_EMISSIVE &&
-            !(is_ellipsoid ? lp_prepare_emissive_ellipsoid
-                           : lp_prepare_emissive_round)(workshop, i, material, add_surface(scene, material, set))) {
+        if (material->emissive && !(is_ellipsoid ? lp_prepare_emissive_ellipsoid : lp_prepare_emissive_round)(
+                                      workshop, i, material, add_surface(scene, material, set))) {
             return false;
         }
     }
@@ -84,7 +85,7 @@ bool lp_prepare_lighting(lp_arena *arena, lp_light_store *store, const lp_scene 
     const lp_geometry *geometry = tracer->geometry;
     size_t emissive_triangles = 0;
     for (size_t i = 0; i < geometry->triangle_count; i++) {
-        emissive_triangles += is_emissive_triangle(scene, geometry, i);
+        emissive_triangles += count_emitting_sides(scene, geometry, i);
     }
     if (emissive_triangles > MOST_EMITTERS) {
         return LP_FAIL(error, "%zu triangles are emissive, and the limit is %d", emissive_triangles, MOST_EMITTERS);

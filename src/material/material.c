@@ -3,8 +3,12 @@
 #include "image/texels.h"
 
 lp_reflector lp_prepare_material(const lp_material *material, lp_vec3 up) {
-    lp_reflector reflector = {
-        .material = material, .color = lp_narrow_rgb(material->color), .is_black = lp_brightest(material->color) == 0};
+    const lp_material *emissive = material->type == LP_EMISSIVE ? material : NULL;
+    material = lp_reflecting_part(material);
+    lp_reflector reflector = {.material = material,
+                              .emissive = emissive,
+                              .color = lp_narrow_rgb(material->color),
+                              .is_black = lp_brightest(material->color) == 0};
     switch (material->type) {
     case LP_DIFFUSE:
         lp_prepare_diffuse(&reflector);
@@ -31,11 +35,18 @@ static lp_floats wrap(lp_floats coordinate, double repeat) {
     return lp_select(fraction < 0, fraction + 1, fraction);
 }
 
-lp_rgb_lanes lp_material_color(const lp_reflector *reflector, lp_vec2_lanes uv) {
-    const lp_material *material = reflector->material;
+LP_INLINE lp_rgb_lanes apply_texture(const lp_material *material, lp_float3 color, lp_vec2_lanes uv) {
     if (!material->texture) {
-        return lp_spread3(reflector->color);
+        return lp_spread3(color);
     }
     const lp_vec2_lanes wrapped = {wrap(uv.x, material->texture_repeat[0]), wrap(uv.y, material->texture_repeat[1])};
-    return lp_multiply(lp_spread3(reflector->color), lp_read_texels(material->texture, wrapped));
+    return lp_multiply(lp_spread3(color), lp_read_texels(material->texture, wrapped));
+}
+
+lp_rgb_lanes lp_material_color(const lp_reflector *reflector, lp_vec2_lanes uv) {
+    return apply_texture(reflector->material, reflector->color, uv);
+}
+
+lp_rgb_lanes lp_emitted_color(const lp_reflector *reflector, lp_vec2_lanes uv) {
+    return apply_texture(reflector->emissive, lp_narrow_rgb(reflector->emissive->color), uv);
 }

@@ -26,7 +26,8 @@ typedef struct lp_reflector {
                      lp_reflection_lanes *reflection);
     void (*sample)(const struct lp_reflector *reflector, const lp_shading_lanes *point, const lp_vec2_lanes *random,
                    lp_vec3_lanes *to_light);
-    const lp_material *material;
+    const lp_material *material; /* of one that emits and reflects, the base */
+    const lp_material *emissive; /* null unless it emits */
     lp_float3 color;
     bool is_black;    /* it reflects nothing */
     bool is_peaked;   /* sampling the lights alone can miss its lobe */
@@ -55,6 +56,9 @@ lp_reflector lp_prepare_material(const lp_material *material, lp_vec3 up) LP_PER
 
 /* The material's colour times its texture. */
 lp_rgb_lanes lp_material_color(const lp_reflector *reflector, lp_vec2_lanes uv) LP_PER_LEVEL(lp_material_color);
+
+/* The same of what it emits. */
+lp_rgb_lanes lp_emitted_color(const lp_reflector *reflector, lp_vec2_lanes uv) LP_PER_LEVEL(lp_emitted_color);
 
 /* The models, each of which fills in its functions and its own fields. */
 void lp_prepare_diffuse(lp_reflector *reflector) LP_PER_LEVEL(lp_prepare_diffuse);

@@ -31,8 +31,9 @@ static void apply_materials(lp_batch *batch, int packet, const lp_surface_lanes 
         vertex->lobe_angle = lp_select(group, lp_spread(reflector->lobe_angle), vertex->lobe_angle);
         vertex->is_active &= ~(group & -reflector->is_black);
         /* Further along a path, emissive shapes count as lights instead. */
-        if (reflector->material->type == LP_EMISSIVE && batch->depth == 0) {
-            lp_show_emissive_shape(batch, packet, reflector->material, surface, color, group);
+        if (reflector->emissive && batch->depth == 0) {
+            lp_show_emissive_shape(batch, packet, reflector->emissive, surface,
+                                   lp_emitted_color(reflector, surface->uv), group);
         }
     }
 }

@@ -59,7 +59,7 @@ lp_floats lp_distance_seen(const lp_batch *batch, int packet, lp_mask is_active)
 
 void lp_show_emissive_shape(lp_batch *batch, int packet, const lp_material *material, const lp_surface_lanes *surface,
                             lp_rgb_lanes color, lp_mask lanes) {
-    lanes &= surface->is_front;
+    lanes &= surface->is_front | -material->emissive.is_two_sided;
     if (material->radiance) {
         const lp_meeting_lanes meeting =
             lp_meet_surface(&batch->hits[packet], surface, lp_path_lengths(batch, packet, lanes));

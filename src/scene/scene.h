@@ -34,6 +34,13 @@ typedef struct lp_camera {
     double near_clip, far_clip; /* depths, or distances for a fisheye; 0 for none */
 } lp_camera;
 
+/* One of the cameras of a glTF file. */
+typedef struct lp_scene_view {
+    const char *name;
+    lp_camera camera;
+    double aspect; /* the width over the height that it asks of a picture, or 0 */
+} lp_scene_view;
+
 typedef enum lp_pixel_filter {
     LP_FILTER_BOX,
     LP_FILTER_CENTER
@@ -74,11 +81,20 @@ typedef struct lp_material {
             lp_cutoff_lobe lobe;
         } cutoff;
         struct {
-            double luminance; /* cd/m2 */
+            double luminance;               /* cd/m2 */
+            bool is_two_sided;              /* on meshes only */
+            const struct lp_material *base; /* null, or how it also reflects: diffuse or glossy, on the same UVs */
         } emissive;
     };
     const lp_radiance_material *radiance; /* for that type, and for an emissive one from a Radiance file */
 } lp_material;
+
+#define LP_LEAST_ROUGHNESS 0.03
+
+/* Itself, unless it both emits and reflects. */
+static inline const lp_material *lp_reflecting_part(const lp_material *material) {
+    return material->type == LP_EMISSIVE && material->emissive.base ? material->emissive.base : material;
+}
 
 /* Faces have four corners, anticlockwise from the front and in the file's order. A triangle repeats its third. */
 typedef struct lp_mesh {
@@ -187,9 +203,12 @@ typedef struct lp_scene {
     lp_vec3 up, north; /* east is +x. If these are left-handed, so are the frames of the camera and the lights */
     bool has_camera;
     lp_camera camera; /* through lp_scene_camera */
+    size_t view_count;
+    const lp_scene_view *views;
     struct {
         int width, height;
-        double white; /* 0: choose it from the picture */
+        bool has_width; /* stated, so that no view changes it */
+        double white;   /* 0: choose it from the picture */
         lp_tone_map tone_map;
         lp_pixel_filter pixel_filter;
     } image;
