@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -111,11 +112,48 @@ bool lp_replace_files(size_t count, const char *const paths[], const lp_bytes co
     return done;
 }
 
+typedef struct file_identity {
+    uintmax_t device, node;
+} file_identity;
+
+static bool identify(const char *path, file_identity *identity) {
+    struct stat status;
+    const bool exists = path && stat(path, &status) == 0;
+    *identity = exists ? (file_identity){status.st_dev, status.st_ino} : (file_identity){0};
+    return exists;
+}
+
+static int compare_identities(const void *one, const void *other) {
+    return memcmp(one, other, sizeof(file_identity));
+}
+
 bool lp_is_same_file(const char *path, const char *other_path) {
-    struct stat one;
-    struct stat other;
-    return stat(path, &one) == 0 && stat(other_path, &other) == 0 && one.st_dev == other.st_dev &&
-           one.st_ino == other.st_ino;
+    file_identity one;
+    file_identity other;
+    return identify(path, &one) && identify(other_path, &other) && compare_identities(&one, &other) == 0;
+}
+
+bool lp_find_shared_file(const char *const paths[], size_t count, const char *const others[], size_t other_count,
+                         const char **shared, lp_error *error) {
+    lp_arena scratch = {0};
+    file_identity *known = LP_NEW(&scratch, file_identity, other_count, error);
+    if (!known) {
+        return false;
+    }
+    size_t known_count = 0;
+    for (size_t i = 0; i < other_count; i++) {
+        known_count += identify(others[i], &known[known_count]);
+    }
+    qsort(known, known_count, sizeof *known, compare_identities);
+    *shared = NULL;
+    for (size_t i = 0; i < count && !*shared; i++) {
+        file_identity sought;
+        if (identify(paths[i], &sought) && bsearch(&sought, known, known_count, sizeof *known, compare_identities)) {
+            *shared = paths[i];
+        }
+    }
+    lp_release_arena(&scratch);
+    return true;
 }
 
 char *lp_path_beside(lp_arena *arena, const char *referrer, const char *name, lp_error *error) {

@@ -28,6 +28,11 @@ bool lp_replace_files(size_t count, const char *const paths[], const lp_bytes co
 /* Whether both name one existing file. */
 bool lp_is_same_file(const char *path, const char *other_path);
 
+/* The first of `paths` that is one of `others` under any name, or null. Any of those may be null. Fails only without
+ * memory. */
+bool lp_find_shared_file(const char *const paths[], size_t count, const char *const others[], size_t other_count,
+                         const char **shared, lp_error *error);
+
 /* Where `name` is when the file at `referrer` names it. Backslashes count as slashes. Null without memory. */
 char *lp_path_beside(lp_arena *arena, const char *referrer, const char *name, lp_error *error);
 

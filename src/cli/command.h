@@ -30,6 +30,8 @@ typedef struct lp_arguments {
     int backend, quantity, estimator, cpu_level, heat_map;
     double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale, rays;
     double corner_samples;
+    double frame;
+    int frames[2]; /* the first and the last */
     const char *mask, *view_file, *plugin;
     lp_limits limits;
     lp_bake_options bake; /* the defaults, where left out; a negative scale asks for the best */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/finding.h"
+#include "base/numbering.h"
 #include "base/text.h"
 #include "cli/command.h"
 
@@ -24,6 +25,7 @@ typedef enum value_kind {
     BACKEND,
     BOUNCES,
     SIZE,
+    RANGE,
     LIMIT,
     PATH,
     CAL_TEXT,
@@ -69,6 +71,10 @@ static const option_entry OPTIONS[] = {
      AT(corner_samples), 1, LP_MAX_SAMPLES},
     {"view-file", 0, LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS | LP_EXPORT_OPTIONS, "FILE",
      "a Radiance view, in place of the scene's camera", PATH, AT(view_file)},
+    {"frame", 0, LP_TRACING_OPTIONS | LP_EXPORT_OPTIONS, "N", "of textures that are sequences; default: the first",
+     WHOLE_NUMBER, AT(frame), 0, LP_LAST_FRAME},
+    {"frames", 0, LP_RENDER_OPTIONS, "A:B", "render each of these frames; #### in an output is its number", RANGE,
+     AT(frames), 0, LP_LAST_FRAME},
     {"white", 0, LP_PICTURE_OPTIONS | LP_DIFF_OPTIONS | LP_EXPORT_OPTIONS, "V", "the value that stands for full white",
      NUMBER, AT(white), 1e-30, 1e30},
     {"false-color", 0, LP_PICTURE_OPTIONS, "", "draw PNGs in false colour, with a scale", FLAG, AT(false_color)},
@@ -131,7 +137,7 @@ static const option_entry OPTIONS[] = {
 };
 
 static bool read_number(const option_entry *option, lp_span text, double *number, lp_error *error) {
-    const bool is_whole = option->kind == WHOLE_NUMBER || option->kind == BOUNCES;
+    const bool is_whole = option->kind == WHOLE_NUMBER || option->kind == BOUNCES || option->kind == RANGE;
     return (lp_parse_number(text, number) && *number >= option->least && *number <= option->most &&
             (!is_whole || *number == floor(*number))) ||
            LP_FAIL(error, "must be a %s from %.10g to %.10g, not \"%.*s\"", is_whole ? "whole number" : "number",
@@ -151,6 +157,19 @@ static bool read_size(lp_span text, lp_arguments *arguments, lp_error *error) {
     }
     arguments->width = (int)width;
     arguments->height = (int)height;
+    return true;
+}
+
+static bool read_range(const option_entry *option, lp_span text, int range[2], lp_error *error) {
+    const char *colon = strchr(text.start, ':');
+    double first;
+    double last;
+    if (!read_number(option, (lp_span){text.start, colon ? colon : text.end}, &first, error) ||
+        !read_number(option, (lp_span){colon ? colon + 1 : text.start, text.end}, &last, error) || last < first) {
+        return LP_FAIL(error, "must be the first and the last, like 1:24, not \"%.*s\"", LP_QUOTE(text));
+    }
+    range[0] = (int)first;
+    range[1] = (int)last;
     return true;
 }
 
@@ -201,6 +220,8 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
                        option->least, option->most, LP_QUOTE(text));
     case SIZE:
         return read_size(text, arguments, error);
+    case RANGE:
+        return read_range(option, text, field, error);
     case LIMIT:
         return read_limit(option, text, field, error);
     case PATH:
@@ -294,6 +315,8 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
                                 .cpu_level = -1,
                                 .bounces = -1,
                                 .seed = -1,
+                                .frame = -1,
+                                .frames = {-1, -1},
                                 .plane = -1,
                                 .bake = lp_default_bake_options()};
     const char *letters = by_code['o'] ? ":hqo:" : by_code['e'] ? ":hf:e:" : ":hq";
@@ -349,12 +372,9 @@ void lp_print_help(const lp_command *command) {
 
 bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],
                              size_t input_count, const char *reader, lp_error *error) {
-    for (size_t i = 0; i < output_count; i++) {
-        for (size_t j = 0; j < input_count; j++) {
-            if (inputs[j] && lp_is_same_file(outputs[i], inputs[j])) {
-                return LP_FAIL(error, "%s: %s reads this file; choose another output", outputs[i], reader);
-            }
-        }
+    const char *shared;
+    if (!lp_find_shared_file(outputs, output_count, inputs, input_count, &shared, error)) {
+        return false;
     }
-    return true;
+    return !shared || LP_FAIL(error, "%s: %s reads this file; choose another output", shared, reader);
 }

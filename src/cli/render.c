@@ -3,6 +3,7 @@
 #include <time.h>
 
 #include "backend/gouraud.h"
+#include "cli/frames.h"
 #include "cli/gouraud.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
@@ -15,13 +16,11 @@ typedef struct output_files {
     bool has_png;
 } output_files;
 
-/* All that can be wrong with the outputs is found before any time is spent on the picture. */
+/* All that can be wrong with the outputs is found here and in lp_plan_frames, before any time is spent on a picture. */
 static bool plan_outputs(const lp_arguments *arguments, output_files *outputs, lp_error *error) {
     *outputs = (output_files){.count = arguments->output_count};
     for (size_t i = 0; i < outputs->count; i++) {
-        outputs->paths[i] = arguments->outputs[i];
-        if (!lp_choose_image_format(outputs->paths[i], &outputs->formats[i], error) ||
-            !lp_check_writable(outputs->paths[i], error)) {
+        if (!lp_choose_image_format(arguments->outputs[i], &outputs->formats[i], error)) {
             return false;
         }
         outputs->has_png |= outputs->formats[i] == LP_FORMAT_PNG;
@@ -64,38 +63,50 @@ typedef struct exposure {
     size_t polygon_count; /* with --gouraud, in place of the samples */
 } exposure;
 
-static bool expose(const lp_arguments *arguments, lp_scene *scene, const lp_settings *settings, exposure *result,
-                   lp_error *error) {
-    lp_renderer renderer = {0};
-    bool is_done = arguments->gouraud || lp_create_renderer(scene, settings, &renderer, error);
+/* The renderer is zeroed at first, and is kept from frame to frame. */
+static bool expose(const lp_arguments *arguments, lp_scene *scene, const lp_settings *settings, lp_renderer *renderer,
+                   exposure *result, lp_error *error) {
+    bool is_done = arguments->gouraud || (renderer->world ? lp_refresh_lights(renderer, error)
+                                                          : lp_create_renderer(scene, settings, renderer, error));
     if (is_done) {
         lp_progress progress;
         const lp_control control = lp_begin_work(&progress, settings->time_limit, arguments->quiet);
         const clock_t start = clock();
         is_done = arguments->gouraud
                       ? lp_render_gouraud(scene, settings, &control, &result->image, &result->polygon_count, error)
-                      : lp_render(&renderer, &control, &result->image, &result->samples, error);
+                      : lp_render(renderer, &control, &result->image, &result->samples, error);
         result->cpu_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
         result->seconds = lp_end_work(&progress);
     }
     if (is_done && !arguments->gouraud) {
-        lp_check_overflows(&renderer, settings, error);
+        lp_check_overflows(renderer, settings, error);
     }
-    lp_release_renderer(&renderer);
     return is_done || LP_FAIL_IN(error, "%s", scene->files[0]);
 }
 
-static void warn_if_black(const lp_image *image, lp_error *error) {
+static bool is_black(const lp_image *image) {
     for (size_t i = 0; i < 3 * lp_count_pixels(image); i++) {
         if (image->rgb[i] != 0) {
-            return;
+            return false;
         }
     }
-    lp_warn(error, "the picture is all black; is the camera, or every light, inside a shape or facing away?");
+    return true;
 }
 
-static void report(const output_files *outputs, const exposure *result, const lp_settings *settings,
-                   const lp_display *display, bool is_white_chosen) {
+typedef struct job {
+    const lp_arguments *arguments;
+    lp_scene *scene;
+    lp_settings settings;
+    output_files outputs; /* of the frame in hand */
+    lp_frames frames;
+    bool is_white_chosen;
+    bool is_all_black; /* so far */
+    lp_renderer renderer;
+} job;
+
+static void report(const job *work, const exposure *result, const lp_display *display) {
+    const output_files *outputs = &work->outputs;
+    const lp_settings *settings = &work->settings;
     for (size_t i = 0; i < outputs->count; i++) {
         printf("%s%s", i ? ", " : "", outputs->paths[i]);
     }
@@ -106,36 +117,59 @@ static void report(const output_files *outputs, const exposure *result, const lp
     printf("%zu %s in %.3f s (CPU %.3f s)", result->polygon_count ? result->polygon_count : (size_t)settings->samples,
            result->polygon_count ? "polygons" : "samples", result->seconds, result->cpu_seconds);
     if (outputs->has_png) {
-        const char *source = result->polygon_count ? " (chosen from the corners)" : " (chosen from the picture)";
-        printf(", white %g %s%s", display->white, display->unit, is_white_chosen ? source : "");
+        const char *source = work->frames.count > 1  ? " (chosen from the brightest frame)"
+                             : result->polygon_count ? " (chosen from the corners)"
+                                                     : " (chosen from the picture)";
+        printf(", white %g %s%s", display->white, display->unit, work->is_white_chosen ? source : "");
     }
     printf("\n");
 }
 
-static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
-    output_files outputs;
-    if (!plan_outputs(arguments, &outputs, error) || !lp_open_scene(arguments, scene, error) ||
-        !lp_check_inputs_survive(outputs.paths, outputs.count, scene->files, scene->file_count, "the scene", error)) {
-        return LP_EXIT_BAD_INPUT;
-    }
-    lp_settings settings = lp_default_settings(scene);
+static bool render_frame(lp_arena *arena, job *work, int turn, lp_error *error) {
+    const lp_arguments *arguments = work->arguments;
+    lp_scene *scene = work->scene;
+    output_files *outputs = &work->outputs;
     exposure result = {0};
-    const bool is_white_chosen = (arguments->gouraud ? lp_gouraud_white(scene) : scene->image.white) == 0;
-    if (!lp_apply_arguments(arguments, &settings, error) ||
+    if (!lp_turn_to_frame(arena, arguments, &work->frames, turn, scene, outputs->paths, error) ||
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
-        !expose(arguments, scene, &settings, &result, error) ||
-        (lp_was_interrupted() && !name_as_partial(arena, &outputs, error))) {
+        !expose(arguments, scene, &work->settings, &work->renderer, &result, error) ||
+        (lp_was_interrupted() && !name_as_partial(arena, outputs, error))) {
+        return false;
+    }
+    if (turn + 1 == work->frames.count) {
+        lp_release_renderer(&work->renderer); /* which leaves its memory to the encoders */
+    }
+    const lp_display display =
+        lp_choose_display(arguments, scene, &work->settings, outputs->has_png ? &result.image : NULL);
+    scene->image.white = display.white; /* one for all frames */
+    if (!write_outputs(arena, outputs, &result.image, &display, error)) {
+        return false;
+    }
+    work->is_all_black = work->is_all_black && is_black(&result.image);
+    report(work, &result, &display);
+    return true;
+}
+
+static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
+    job work = {arguments, scene, .is_all_black = true};
+    if (!plan_outputs(arguments, &work.outputs, error) || !lp_open_scene(arguments, scene, error)) {
         return LP_EXIT_BAD_INPUT;
     }
-    const lp_display display = lp_choose_display(arguments, scene, &settings, outputs.has_png ? &result.image : NULL);
-    if (!write_outputs(arena, &outputs, &result.image, &display, error)) {
-        return LP_EXIT_BAD_INPUT;
+    work.settings = lp_default_settings(scene);
+    work.is_white_chosen =
+        arguments->gouraud ? lp_gouraud_white(scene) == 0 : work.outputs.has_png && scene->image.white == 0;
+    bool is_fine = lp_apply_arguments(arguments, &work.settings, error) &&
+                   lp_plan_frames(arena, arguments, scene, work.is_white_chosen, &work.frames, error);
+    for (int turn = 0; is_fine && turn < work.frames.count && !lp_was_interrupted(); turn++) {
+        lp_arena frame_arena = {0};
+        is_fine = render_frame(&frame_arena, &work, turn, error);
+        lp_release_arena(&frame_arena);
     }
-    if (!lp_was_interrupted()) {
-        warn_if_black(&result.image, error);
+    lp_release_renderer(&work.renderer);
+    if (is_fine && work.is_all_black && !lp_was_interrupted()) {
+        lp_warn(error, "the picture is all black; is the camera, or every light, inside a shape or facing away?");
     }
-    report(&outputs, &result, &settings, &display, is_white_chosen);
-    return LP_EXIT_DONE;
+    return is_fine ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
 }
 
 const lp_command lp_render_command = {
@@ -146,6 +180,7 @@ const lp_command lp_render_command = {
     .examples = "  lightproof render room.json -o room.png -o room.exr\n"
                 "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
                 "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n"
+                "  lightproof render cinema.json -o shot_####.png --frames 1:24\n"
                 "  lightproof render room.json -o fixed.png --backend saturn\n"
                 "  lightproof render level.json -o vdp1.png --backend saturn --gouraud\n",
     .needed_files = {"scene"},

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "backend/in_engine.h"
+#include "cli/frames.h"
 #include "cli/gouraud.h"
 #include "image/read.h"
 #include "scene/mesh/file.h"
@@ -42,7 +43,8 @@ bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *err
     if (arguments->white > 0) {
         scene->image.white = arguments->white;
     }
-    return !arguments->view_file || lp_read_view_file(arguments->view_file, scene, error);
+    return lp_pick_frame(arguments, scene, error) &&
+           (!arguments->view_file || lp_read_view_file(arguments->view_file, scene, error));
 }
 
 bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp_error *error) {

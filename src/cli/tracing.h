@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 
-/* Loads the scene, and gives it the command line's size, white and view. */
+/* Loads the scene, and gives it the command line's size, white, view and frame. */
 bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error);
 
 /* Puts what the command line gives in place of the defaults, and says so if that leaves only direct light. */
