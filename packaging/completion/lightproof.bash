@@ -12,7 +12,7 @@ _lightproof() {
     if [[ $cur == --*=* ]]; then # bash replaces only what follows the sign
         COMPREPLY=("${COMPREPLY[@]#*=}")
         cur=${cur#*=}
-    elif [[ $cur == *= ]]; then
+    elif [[ $cur == *= ]]; then # a whole metric, which now needs its number
         COMPREPLY=()
     fi
     [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace

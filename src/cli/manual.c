@@ -61,6 +61,12 @@ static void print_between(const char *before, const char *text, const char *afte
 }
 
 static void print_command(const lp_command *command) {
+    if (command->actions) {
+        for (size_t i = 0; i < command->action_count; i++) {
+            print_command(&command->actions[i]);
+        }
+        return;
+    }
     print_between(".SS lightproof ", command->name, "");
     print_between(" ", command->usage, "\n");
     print_between("", command->summary, "\n");
