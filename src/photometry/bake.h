@@ -19,6 +19,8 @@ enum {
     LP_LEAST_BAKE_SIDE = 4,
     LP_MOST_BAKE_SIDE = 2048,
     LP_MOST_BLUR_RADIUS = 45, /* degrees */
+    LP_DEFAULT_BAKE_SIDE = 128,
+    LP_DEFAULT_BLUR_RADIUS = 3,
     LP_AUTOMATIC_FADE = -1
 };
 

@@ -10,8 +10,8 @@ const char *const LP_BAKE_MAP_NAMES[2] = {[LP_MAP_OCTAHEDRAL] = "octahedral", [L
 static const double most_waste = 0.3; /* of the whole map */
 
 lp_bake_options lp_default_bake_options(void) {
-    return (lp_bake_options){.layout = {.width = 128, .height = 128, .scale = 1},
-                             .blur_radius = 3,
+    return (lp_bake_options){.layout = {.width = LP_DEFAULT_BAKE_SIDE, .height = LP_DEFAULT_BAKE_SIDE, .scale = 1},
+                             .blur_radius = LP_DEFAULT_BLUR_RADIUS,
                              .phi_max = 360,
                              .theta_max = 180,
                              .edge_fade = LP_AUTOMATIC_FADE};

@@ -25,15 +25,16 @@ static const lp_field omni_fields[] = {
 };
 
 static const lp_field bake_fields[] = {
-    {"size", LP_KIND_INTEGER, .range = {LP_LEAST_BAKE_SIDE, LP_MOST_BAKE_SIDE},
-     .about = "Texels along each side. Default: 128."},
-    {"blur_radius", LP_KIND_NUMBER, .range = {0, LP_MOST_BLUR_RADIUS}, .about = "Degrees. Default: 3."},
+    {"size", LP_KIND_INTEGER, .range = {LP_LEAST_BAKE_SIDE, LP_MOST_BAKE_SIDE}, .fallback = LP_DEFAULT_BAKE_SIDE,
+     .about = "Texels along each side."},
+    {"blur_radius", LP_KIND_NUMBER, .range = {0, LP_MOST_BLUR_RADIUS}, .fallback = LP_DEFAULT_BLUR_RADIUS,
+     .about = "Degrees."},
     {"phi_min", LP_KIND_NUMBER, .range = {-360, 360}, .about = "Degrees round the direction, where the light starts."},
-    {"phi_max", LP_KIND_NUMBER, .range = {-360, 360}, .about = "Degrees round it, where it ends. Default: 360."},
+    {"phi_max", LP_KIND_NUMBER, .range = {-360, 360}, .fallback = 360, .about = "Degrees round it, where it ends."},
     {"theta_min", LP_KIND_NUMBER, .range = {0, 180}, .about = "Degrees from the direction, where the light starts."},
-    {"theta_max", LP_KIND_NUMBER, .range = {0, 180}, .about = "Degrees from it, where it ends. Default: 180."},
-    {"edge_fade", LP_KIND_NUMBER, .range = {LP_AUTOMATIC_FADE, 180},
-     .about = "Degrees over which it fades past those limits. Default: -1, which is one texel."},
+    {"theta_max", LP_KIND_NUMBER, .range = {0, 180}, .fallback = 180, .about = "Degrees from it, where it ends."},
+    {"edge_fade", LP_KIND_NUMBER, .range = {LP_AUTOMATIC_FADE, 180}, .fallback = LP_AUTOMATIC_FADE,
+     .about = "Degrees over which it fades past those limits. -1 is one texel."},
     {0},
 };
 
@@ -48,21 +49,16 @@ const lp_form lp_unshadowed_realtime_forms[] = {{.tables = {unshadowed_fields}},
 const lp_form lp_omni_realtime_forms[] = {{.tables = {unshadowed_fields, omni_fields, bake_fields}}, {0}};
 const lp_form lp_rect_realtime_forms[] = {{.tables = {unshadowed_fields, rect_fields}}, {0}};
 
-static double number_or(const lp_object *object, const char *key, double fallback) {
-    return lp_get(object, key) ? lp_get_number(object, key) : fallback;
-}
-
 static lp_bake_options read_bake_options(const lp_object *object) {
-    const lp_bake_options usual = lp_default_bake_options();
-    const int side = (int)number_or(object, "size", usual.layout.width);
+    const int side = lp_get_integer(object, "size");
     return (lp_bake_options){.layout = {side, side, (lp_bake_map)lp_get_word(object, "map"),
                                         lp_get_number(object, "scale"), lp_get_boolean(object, "rotation")},
-                             .blur_radius = number_or(object, "blur_radius", usual.blur_radius),
-                             .phi_min = number_or(object, "phi_min", usual.phi_min),
-                             .phi_max = number_or(object, "phi_max", usual.phi_max),
-                             .theta_min = number_or(object, "theta_min", usual.theta_min),
-                             .theta_max = number_or(object, "theta_max", usual.theta_max),
-                             .edge_fade = number_or(object, "edge_fade", usual.edge_fade)};
+                             .blur_radius = lp_get_number(object, "blur_radius"),
+                             .phi_min = lp_get_number(object, "phi_min"),
+                             .phi_max = lp_get_number(object, "phi_max"),
+                             .theta_min = lp_get_number(object, "theta_min"),
+                             .theta_max = lp_get_number(object, "theta_max"),
+                             .edge_fade = lp_get_number(object, "edge_fade")};
 }
 
 /* A key that would change nothing is more likely a mistake than meant. */
