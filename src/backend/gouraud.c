@@ -40,6 +40,12 @@ static bool plan_pass(const lp_scene *scene, bool is_direct, light_pass *pass, l
     }
     for (size_t i = 0; i < scene->material_count; i++) {
         const lp_material *material = &scene->materials[i];
+        if (lp_reflecting_part(material) != material) {
+            return LP_FAIL(error,
+                           "material \"%s\" both emits and reflects, which gouraud shading cannot show; use --simplify "
+                           "to leave its emission out",
+                           material->name);
+        }
         const bool matters = !is_direct || material->type == LP_EMISSIVE || material->type == LP_RADIANCE;
         part->materials[i] =
             matters && !pass->jo_point ? *material : (lp_material){.type = LP_DIFFUSE, .name = material->name};

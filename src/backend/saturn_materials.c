@@ -34,13 +34,14 @@ static bool check_material(const lp_material *material, lp_error *error) {
     case LP_GLOSSY:
         return LP_FAIL(error,
                        "material \"%s\" is glossy, and the saturn back end has only diffuse and cutoff surfaces; make "
-                       "it one of those",
+                       "it one of those, or add --simplify",
                        material->name);
     case LP_EMISSIVE:
         return LP_FAIL(error, "material \"%s\" is emissive, and the saturn back end takes no light from shapes; use %s",
                        material->name,
-                       material->radiance ? "it only on spheres, rectangles and sources"
-                                          : "a rect light, or an omni with a radius");
+                       material->emissive.base ? "--simplify to leave its emission out"
+                       : material->radiance    ? "it only on spheres, rectangles and sources"
+                                               : "a rect light, or an omni with a radius");
     case LP_RADIANCE:
     case LP_DIFFUSE:
     case LP_CUTOFF:

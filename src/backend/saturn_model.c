@@ -59,11 +59,13 @@ static sp_camera convert_camera(const lp_saturn_model *model, const lp_camera *c
 }
 
 static bool check_camera(const lp_camera *camera, lp_error *error) {
-    const bool is_altered =
-        camera->shift[0] != 0 || camera->shift[1] != 0 || camera->near_clip > 0 || camera->far_clip > 0;
+    const bool is_clipped = camera->near_clip > 0 || camera->far_clip > 0;
+    const bool is_altered = camera->shift[0] != 0 || camera->shift[1] != 0 || is_clipped;
     return (!is_altered && (camera->projection == LP_PERSPECTIVE || camera->projection == LP_ORTHOGRAPHIC)) ||
-           LP_FAIL(error, "the camera is %s, and the saturn back end has only plain perspective and orthographic ones",
-                   is_altered ? "shifted or clipped" : "a fisheye");
+           LP_FAIL(error,
+                   "the camera is %s, and the saturn back end has only plain perspective and orthographic ones%s",
+                   is_altered ? "shifted or clipped" : "a fisheye",
+                   is_clipped ? "; --simplify takes the clipping away" : "");
 }
 
 bool lp_make_saturn_model(lp_world *world, double coarseness, lp_saturn_model *model, lp_error *error) {

@@ -22,6 +22,7 @@ enum {
 /* A command line. What it leaves out is 0 or null, or negative where 0 is a choice. */
 typedef struct lp_arguments {
     const char *const *words; /* as typed, from the command's name to a null */
+    unsigned option_groups;   /* the command's */
     const char *files[2];
     const char *outputs[LP_MOST_OUTPUTS];
     size_t output_count;
@@ -32,12 +33,12 @@ typedef struct lp_arguments {
     double corner_samples;
     double frame;
     int frames[2]; /* the first and the last */
-    const char *mask, *view_file, *plugin;
+    const char *mask, *view_file, *camera, *plugin;
     lp_limits limits;
     lp_bake_options bake; /* the defaults, where left out; a negative scale asks for the best */
     double plane;
     int width, height;
-    bool false_color, gouraud, json, quiet, help;
+    bool false_color, gouraud, simplify, json, quiet, help;
 } lp_arguments;
 
 typedef enum lp_option_group {
@@ -55,6 +56,7 @@ typedef enum lp_option_group {
     LP_IES_INFO_OPTIONS = 2048,
     LP_IES_PLOT_OPTIONS = 4096,
     LP_IES_BAKE_OPTIONS = 8192,
+    LP_CAMERA_OPTIONS = LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS | LP_EXPORT_OPTIONS,
     LP_HELP_OPTION = 1 << 30, /* for commands that have no other */
     LP_ALL_OPTIONS = INT32_MAX
 } lp_option_group;

@@ -27,6 +27,7 @@ typedef enum value_kind {
     SIZE,
     RANGE,
     LIMIT,
+    NAME,
     PATH,
     CAL_TEXT,
     OUTPUT
@@ -69,8 +70,11 @@ static const option_entry OPTIONS[] = {
     {"samples", 0, LP_EXPORT_OPTIONS, "N", "for each pixel (1)", WHOLE_NUMBER, AT(samples), 1, LP_MAX_SAMPLES},
     {"corner-samples", 0, LP_EXPORT_OPTIONS, "N", "for the baked light of a corner (1024)", WHOLE_NUMBER,
      AT(corner_samples), 1, LP_MAX_SAMPLES},
-    {"view-file", 0, LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS | LP_EXPORT_OPTIONS, "FILE",
-     "a Radiance view, in place of the scene's camera", PATH, AT(view_file)},
+    {"camera", 0, LP_CAMERA_OPTIONS, "NAME", "one of a glTF's cameras, by its name or its number from 1", NAME,
+     AT(camera)},
+    {"simplify", 0, LP_TRACING_OPTIONS | LP_EXPORT_OPTIONS, "",
+     "no gloss, glow or clipping planes, so that a glTF suits saturn", FLAG, AT(simplify)},
+    {"view-file", 0, LP_CAMERA_OPTIONS, "FILE", "a Radiance view, in place of the scene's camera", PATH, AT(view_file)},
     {"frame", 0, LP_TRACING_OPTIONS | LP_EXPORT_OPTIONS, "N", "of textures that are sequences; default: the first",
      WHOLE_NUMBER, AT(frame), 0, LP_LAST_FRAME},
     {"frames", 0, LP_RENDER_OPTIONS, "A:B", "render each of these frames; #### in an output is its number", RANGE,
@@ -224,6 +228,7 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
         return read_range(option, text, field, error);
     case LIMIT:
         return read_limit(option, text, field, error);
+    case NAME:
     case PATH:
         *(const char **)field = value;
         return true;
@@ -310,7 +315,8 @@ bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_
             by_code[code] = &OPTIONS[i];
         }
     }
-    *arguments = (lp_arguments){.backend = -1,
+    *arguments = (lp_arguments){.option_groups = command->option_groups,
+                                .backend = -1,
                                 .quantity = -1,
                                 .cpu_level = -1,
                                 .bounces = -1,

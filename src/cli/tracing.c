@@ -8,6 +8,8 @@
 #include "image/read.h"
 #include "scene/mesh/file.h"
 #include "scene/radiance/view.h"
+#include "scene/simplify.h"
+#include "scene/views.h"
 
 static lp_backend plugin;
 
@@ -23,6 +25,9 @@ static bool explain_wrong_kind(const char *path, lp_error *error) {
             return LP_FAIL(error, "%s: this is %s", path, RADIANCE_KINDS[i][1]);
         }
     }
+    if (lp_is_gltf_file(path)) {
+        return false;
+    }
     if (lp_is_mesh_file(path)) {
         return LP_FAIL(error,
                        "%s: this is a mesh; give a scene with lights and the shape {\"type\": \"mesh\", \"file\": ...}",
@@ -32,9 +37,26 @@ static bool explain_wrong_kind(const char *path, lp_error *error) {
            LP_FAIL(error, "%s: this is a picture, not a scene", path);
 }
 
+static bool choose_camera(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
+    if (arguments->camera) {
+        return arguments->view_file ? LP_FAIL(error, "--camera and --view-file each give the camera; keep one")
+                                    : lp_choose_view(scene, arguments->camera, error) || LP_FAIL_IN(error, "--camera");
+    }
+    if (arguments->option_groups & LP_CAMERA_OPTIONS && !arguments->view_file && scene->view_count > 1 &&
+        lp_is_gltf_file(arguments->files[0])) {
+        char list[LP_VIEW_LIST_SIZE];
+        lp_list_views(scene, list);
+        lp_warn(error, "%s: the first camera is used; --camera chooses among %s", arguments->files[0], list);
+    }
+    return true;
+}
+
 bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
     if (!lp_load_scene(arguments->files[0], scene, error)) {
         return explain_wrong_kind(arguments->files[0], error);
+    }
+    if (!choose_camera(arguments, scene, error)) {
+        return false;
     }
     if (arguments->width) {
         scene->image.width = arguments->width;
@@ -43,8 +65,14 @@ bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *err
     if (arguments->white > 0) {
         scene->image.white = arguments->white;
     }
-    return lp_pick_frame(arguments, scene, error) &&
-           (!arguments->view_file || lp_read_view_file(arguments->view_file, scene, error));
+    if (!lp_pick_frame(arguments, scene, error) ||
+        (arguments->view_file && !lp_read_view_file(arguments->view_file, scene, error))) {
+        return false;
+    }
+    if (arguments->simplify) {
+        lp_simplify_scene(scene);
+    }
+    return true;
 }
 
 bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp_error *error) {

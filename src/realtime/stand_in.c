@@ -103,6 +103,7 @@ static bool survey_materials(stand_in_workshop *workshop) {
             return LP_FAIL(workshop->tools.error, "\"%s\" is emissive, and a plug-in is given lights only; use a rect",
                            material->name);
         }
+        material = lp_reflecting_part(material);
         if (order->reads_materials && material->type != LP_DIFFUSE && material->type != LP_EMISSIVE) {
             workshop->unshaded[0] = material;
             const bool is_worse = material->type == LP_RADIANCE || !workshop->unshaded[1];

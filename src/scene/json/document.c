@@ -133,5 +133,7 @@ void lp_place_error(const lp_json *document, const cJSON *value) {
     if (find_place(document->root, value, place)) {
         lp_prefix_error(document->error, "%s", place + (place[0] == '.'));
     }
-    lp_prefix_error(document->error, "%s", document->path);
+    if (document->path) {
+        lp_prefix_error(document->error, "%s", document->path);
+    }
 }

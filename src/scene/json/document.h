@@ -6,8 +6,8 @@
 #include "base/text.h"
 
 typedef struct lp_json {
-    const char *path;
-    cJSON *root; /* to be released with cJSON_Delete */
+    const char *path; /* null if the caller puts it in errors */
+    cJSON *root;      /* to be released with cJSON_Delete */
     lp_error *error;
 } lp_json;
 

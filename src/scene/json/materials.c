@@ -15,7 +15,7 @@ static const lp_field texture_fields[] = {
 
 static const lp_field glossy_fields[] = {
     {"metallic", LP_KIND_NUMBER, .range = {0, 1}, .about = "0 for paint or plastic, 1 for metal."},
-    {"roughness", LP_KIND_NUMBER, .range = {0.03, 1}, .fallback = 0.5,
+    {"roughness", LP_KIND_NUMBER, .range = {LP_LEAST_ROUGHNESS, 1}, .fallback = 0.5,
      .about = "As in glTF: its square is GGX's alpha."},
     {0},
 };

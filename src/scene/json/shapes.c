@@ -116,12 +116,10 @@ static bool read_mesh_file(lp_loader *loader, const char *path, bool keep_materi
     return read;
 }
 
-/* Mesh files are right-handed. Unity brings them in by negating x, and Unreal, where z is up, by negating y. */
 static lp_transform place_mesh(const lp_scene *scene, const lp_object *object) {
     const lp_transform placement = read_transform(object);
-    lp_transform mirror = LP_IDENTITY;
-    *(scene->up.z != 0 ? &mirror.axes.y.y : &mirror.axes.x.x) = -1;
-    return lp_is_left_handed(scene) ? lp_transform_compose(&placement, &mirror) : placement;
+    const lp_transform mirror = lp_mesh_mirror(scene);
+    return lp_transform_compose(&placement, &mirror);
 }
 
 static bool read_mesh(lp_loader *loader, const lp_object *object) {

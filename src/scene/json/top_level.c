@@ -3,6 +3,7 @@
 
 #include "scene/json/loader.h"
 #include "scene/radiance/file.h"
+#include "scene/views.h"
 
 static const lp_field image_fields[] = {
     {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640, .about = "Pixels across."},
@@ -44,7 +45,7 @@ static const lp_field scene_fields[] = {
     {"handedness", LP_KIND_WORD, .words = LP_WORDS([false] = "right", [true] = "left"),
      .about = "Left for coordinates from Unity, Unreal or Dagor, which would otherwise be mirrored."},
     {"include", LP_KIND_TEXTS, .needs = "up",
-     .about = "Radiance .rad files, whose shapes, lights and materials join the scene."},
+     .about = "Radiance .rad files or glTF files, whose shapes, lights and materials join the scene."},
     {"camera", LP_KIND_OBJECT, .forms = lp_camera_forms,
      .about = "Without one, a camera frames all shapes and lights."},
     {"image", LP_KIND_OBJECT, .forms = LP_ONE_FORM(image_fields), .about = "The picture's size, and how it is shown."},
@@ -71,6 +72,7 @@ static bool read_settings(lp_loader *loader, const lp_object *root) {
 
     const lp_object image = lp_get_object(root, "image");
     scene->image.width = lp_get_integer(&image, "width");
+    scene->image.has_width = lp_get(&image, "width") != NULL;
     scene->image.height = lp_get_integer(&image, "height");
     scene->image.white = lp_get_number(&image, "white");
     scene->image.tone_map = (lp_tone_map)lp_get_word(&image, "tone_map");
@@ -78,13 +80,27 @@ static bool read_settings(lp_loader *loader, const lp_object *root) {
     return lp_check_image_size(scene->image.width, scene->image.height, loader->error) || LP_FAIL_UNDER(&image, NULL);
 }
 
-static bool read_includes(lp_loader *loader, const lp_object *root) {
+static bool is_json_scene(const char *path) {
+    return strcasecmp(lp_path_extension(path), ".rad") != 0 && !lp_is_gltf_file(path);
+}
+
+/* Radiance's files have many extensions. */
+static bool is_not_gltf(const char *path) {
+    return !lp_is_gltf_file(path);
+}
+
+/* Of one kind. A scene that is itself such a file includes just that. */
+static bool read_includes(lp_loader *loader, const lp_object *root, bool (*is_of_kind)(const char *path),
+                          bool (*read)(lp_loader *loader, const char *path)) {
+    if (is_of_kind(root->document->path) && !is_json_scene(root->document->path)) {
+        return read(loader, root->document->path);
+    }
     const cJSON *include = lp_get(root, "include");
     const bool is_alone = cJSON_IsString(include);
     for (const cJSON *item = is_alone ? include : lp_get_items(root, "include"); item;
          item = is_alone ? NULL : item->next) {
         const char *path = lp_path_beside(&loader->scratch, root->document->path, item->valuestring, loader->error);
-        if (!path || !lp_read_radiance_file(loader, path)) {
+        if (!path || (is_of_kind(path) && !read(loader, path))) {
             lp_place_error(root->document, item);
             return false;
         }
@@ -92,12 +108,12 @@ static bool read_includes(lp_loader *loader, const lp_object *root) {
     return true;
 }
 
-/* A Radiance file has the settings of a scene that says only which way is up. */
-static bool read_document(const char *path, bool is_radiance, lp_json *document, lp_error *error) {
-    if (!is_radiance) {
+/* A Radiance or glTF file has the settings of a scene that says only which way is up. */
+static bool read_document(const char *path, lp_json *document, lp_error *error) {
+    if (is_json_scene(path)) {
         return lp_read_json(path, LP_MAX_SCENE_BYTES, document, error);
     }
-    *document = (lp_json){path, cJSON_Parse("{\"up\": \"z\"}"), error};
+    *document = (lp_json){path, cJSON_Parse(lp_is_gltf_file(path) ? "{}" : "{\"up\": \"z\"}"), error};
     return document->root || LP_FAIL(error, "out of memory");
 }
 
@@ -132,18 +148,24 @@ bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
     lp_loader loader = {.scene = scene, .error = error};
     lp_json document;
     lp_object root;
-    const bool is_radiance = strcasecmp(lp_path_extension(path), ".rad") == 0;
     /* Shapes come last, so that a slip elsewhere is found before a large mesh is read. */
-    const bool loaded = read_document(path, is_radiance, &document, error) &&
-                        lp_check_document(&document, lp_scene_forms, &root) && lp_note_file(&loader, path) &&
-                        read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
-                        (is_radiance ? lp_read_radiance_file(&loader, path) : read_includes(&loader, &root)) &&
-                        lp_read_materials(&loader, &root) && lp_read_lights(&loader, &root) &&
-                        read_saturn(scene, &root) && lp_read_shapes(&loader, &root);
+    const bool loaded =
+        read_document(path, &document, error) && lp_check_document(&document, lp_scene_forms, &root) &&
+        lp_note_file(&loader, path) && read_settings(&loader, &root) && lp_read_camera(&loader, &root) &&
+        read_includes(&loader, &root, is_not_gltf, lp_read_radiance_file) && lp_read_materials(&loader, &root) &&
+        lp_read_lights(&loader, &root) && read_saturn(scene, &root) && lp_read_shapes(&loader, &root) &&
+        read_includes(&loader, &root, lp_is_gltf_file, lp_read_gltf_scene);
+    const bool takes_view = loaded && scene->view_count > 0 && !lp_get(&root, "camera");
     lp_release_loader(&loader);
     cJSON_Delete(document.root);
+    if (takes_view) {
+        lp_use_view(scene, scene->views);
+    }
     if (loaded && !has_light(scene)) {
-        lp_warn(error, "%s: no light shines and no shape is emissive, so all is dark", path);
+        lp_warn(error, "%s: no light shines and no shape is emissive, so all is dark%s", path,
+                lp_is_gltf_file(path)
+                    ? "; export it with its punctual lights, or \"include\" it in a JSON scene that has lights"
+                    : "");
     }
     return loaded;
 }

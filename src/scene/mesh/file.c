@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "scene/compass.h"
 #include "scene/mesh/import.h"
 
 static const struct {
@@ -27,6 +28,18 @@ static bool find_format(const char *path, lp_mesh_format *format) {
 bool lp_is_mesh_file(const char *path) {
     lp_mesh_format format;
     return find_format(path, &format);
+}
+
+bool lp_is_gltf_file(const char *path) {
+    lp_mesh_format format;
+    return find_format(path, &format) && (format == LP_MESH_GLTF || format == LP_MESH_GLB);
+}
+
+/* Unity brings files in by negating x, and Unreal, where z is up, by negating y. */
+lp_transform lp_mesh_mirror(const lp_scene *scene) {
+    lp_transform mirror = LP_IDENTITY;
+    *(scene->up.z != 0 ? &mirror.axes.y.y : &mirror.axes.x.x) = lp_is_left_handed(scene) ? -1 : 1;
+    return mirror;
 }
 
 /* Each copy of the file is released as soon as the next exists, which keeps the peak of memory down. */
@@ -70,7 +83,7 @@ static bool finish_drafts(lp_mesh_import *import, lp_mesh_file *file) {
 
 static bool collect_parts(lp_mesh_import *import, lp_mesh_file *file) {
     return (import->scene ? lp_place_nodes : finish_drafts)(import, file) &&
-           (file->part_count > 0 || LP_FAIL(import->error, LP_NO_FACES));
+           (file->part_count > 0 || import->loader || LP_FAIL(import->error, LP_NO_FACES));
 }
 
 static bool list_side_files(lp_mesh_import *import, lp_mesh_file *file) {
@@ -87,15 +100,20 @@ static bool list_side_files(lp_mesh_import *import, lp_mesh_file *file) {
     return file->side_files != NULL;
 }
 
-bool lp_read_mesh_file(lp_arena *arena, const char *path, bool keep_materials, lp_mesh_file *file, lp_error *error) {
-    lp_mesh_import import = {.path = path, .keep_materials = keep_materials, .error = error, .arena = arena};
+bool lp_import_mesh_file(lp_mesh_import *import, lp_mesh_file *file) {
     *file = (lp_mesh_file){0};
     const bool done =
-        (find_format(path, &import.format) ||
-         LP_FAIL(error, "%s: a mesh file must end in .obj, .ply, .gltf, .glb, .stl or .fbx", path)) &&
-        parse(&import) &&
-        ((collect_parts(&import, file) && list_side_files(&import, file)) || LP_FAIL_IN(error, "%s", path));
-    aiReleaseImport(import.scene);
-    lp_release_arena(&import.scratch);
+        (find_format(import->path, &import->format) ||
+         LP_FAIL(import->error, "%s: a mesh file must end in .obj, .ply, .gltf, .glb, .stl or .fbx", import->path)) &&
+        parse(import) &&
+        ((collect_parts(import, file) && list_side_files(import, file)) ||
+         LP_FAIL_IN(import->error, "%s", import->path));
+    aiReleaseImport(import->scene);
+    lp_release_arena(&import->scratch);
     return done;
+}
+
+bool lp_read_mesh_file(lp_arena *arena, const char *path, bool keep_materials, lp_mesh_file *file, lp_error *error) {
+    lp_mesh_import import = {.path = path, .keep_materials = keep_materials, .error = error, .arena = arena};
+    return lp_import_mesh_file(&import, file);
 }

@@ -30,10 +30,10 @@ static void finish_normals(const lp_mesh_draft *draft) {
 
 static bool finish_uvs(lp_mesh_import *import, const lp_mesh_draft *draft, const lp_file_material *stated) {
     if (!draft->uvs) {
-        return !stated->texture || LP_FAIL(import->error,
-                                           "faces with the texture \"%.200s\" have no texture coordinates; export "
-                                           "them, " LP_OR_SET_MATERIAL,
-                                           stated->texture);
+        const char *texture = stated->texture ? stated->texture : stated->emission_texture;
+        return !texture ||
+               LP_FAIL(import->error, "faces with the texture \"%.200s\" have no texture coordinates; export them%s",
+                       texture, import->loader ? "" : ", " LP_OR_SET_MATERIAL);
     }
     for (size_t i = 0; i < draft->vertex_count; i++) {
         const double given[] = {draft->uvs[i][0], draft->uvs[i][1]};

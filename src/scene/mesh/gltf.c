@@ -1,95 +1,26 @@
-/* Refuses a glTF that Assimp would misread, and removes what is not used: a fault there would fail the whole file. */
-#include <cJSON.h>
+/* Opens a glTF, and gives Assimp only the meshes and pictures that are used: a fault elsewhere would fail them too. */
+#include "scene/mesh/gltf.h"
 
-#include "scene/mesh/import.h"
+#include <stdio.h>
+
 #include "scene/mesh/text.h"
 
 enum {
-    GLB_HEADER_BYTES = 20, /* up to the JSON */
-    GLTF_FLOAT = 5126,
-    MAX_NODE_DEPTH = 256
+    GLB_HEADER_BYTES = 20 /* up to the JSON */
 };
-
-static cJSON *member(const cJSON *object, const char *key) {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
-}
-
-static const char *text_of(const cJSON *item) {
-    return cJSON_IsString(item) ? item->valuestring : "";
-}
-
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-static bool check_features(const cJSON *root, lp_error *error) {
-    if (!starts_with(text_of(member(member(root, "asset"), "version")), "2.")) {
-        return LP_FAIL(error, "asset.version: only glTF 2 is read");
-    }
-    const cJSON *item;
-    cJSON_ArrayForEach(item, member(root, "extensionsRequired")) {
-        const char *name = text_of(item);
-        if (!starts_with(name, "KHR_materials_") && !starts_with(name, "KHR_lights_") && !strstr(name, "_texture_") &&
-            strcmp(name, "KHR_draco_mesh_compression") != 0) {
-            return LP_FAIL(error, "it requires the extension \"%.80s\", which is not read; export without it", name);
-        }
-    }
-    cJSON_ArrayForEach(item, member(root, "nodes")) {
-        if (member(member(item, "extensions"), "EXT_mesh_gpu_instancing")) {
-            return LP_FAIL(error, "EXT_mesh_gpu_instancing is not read; export instances as nodes");
-        }
-    }
-    cJSON_ArrayForEach(item, member(root, "accessors")) {
-        if (strcmp(text_of(member(item, "type")), "VEC2") == 0 &&
-            cJSON_GetNumberValue(member(item, "componentType")) != GLTF_FLOAT) {
-            return LP_FAIL(error, "UVs stored as integers are not read; export without quantisation");
-        }
-    }
-    return true;
-}
-
-/* Assimp follows children by recursion, and copies a node for each parent that it has. */
-static bool check_hierarchy(lp_mesh_import *import, const cJSON *nodes) {
-    const int count = cJSON_GetArraySize(nodes);
-    int *parents = LP_NEW(&import->scratch, int, (size_t)count, import->error); /* index + 1, or 0 */
-    if (!parents) {
-        return false;
-    }
-    int index = 0;
-    const cJSON *node;
-    cJSON_ArrayForEach(node, nodes) {
-        const cJSON *child;
-        cJSON_ArrayForEach(child, member(node, "children")) {
-            if (child->valueint < 0 || child->valueint >= count || parents[child->valueint]) {
-                return LP_FAIL(import->error, "nodes[%d].children: node %d does not exist, or has two parents", index,
-                               child->valueint);
-            }
-            parents[child->valueint] = index + 1;
-        }
-        index++;
-    }
-    for (int i = 0; i < count; i++) {
-        for (int above = parents[i], depth = 1; above; above = parents[above - 1], depth++) {
-            if (depth >= MAX_NODE_DEPTH) {
-                return LP_FAIL(import->error, "nodes[%d]: it is in a loop, or more than %d deep", i, MAX_NODE_DEPTH);
-            }
-        }
-    }
-    return true;
-}
 
 static bool check_buffers(lp_mesh_import *import, const cJSON *buffers) {
     const cJSON *buffer;
     cJSON_ArrayForEach(buffer, buffers) {
-        const char *uri = text_of(member(buffer, "uri"));
-        if (!*uri || starts_with(uri, "data:")) {
+        const char *uri = lp_text_of(lp_member(buffer, "uri"));
+        if (!*uri || strncmp(uri, "data:", 5) == 0) {
             continue;
         }
         const lp_mesh_source *source = lp_find_side_file(import, import->path, uri);
         if (!source) {
             return false;
         }
-        const double needed = cJSON_GetNumberValue(member(buffer, "byteLength"));
+        const double needed = cJSON_GetNumberValue(lp_member(buffer, "byteLength"));
         if ((double)source->size < needed) {
             return LP_FAIL(import->error, "%s: it is cut short, to %zu of %.0f bytes", source->path, source->size,
                            needed);
@@ -98,24 +29,87 @@ static bool check_buffers(lp_mesh_import *import, const cJSON *buffers) {
     return true;
 }
 
-static void remove_unused(cJSON *root, bool keep_materials) {
-    cJSON_DeleteItemFromObjectCaseSensitive(root, "animations");
-    cJSON_DeleteItemFromObjectCaseSensitive(root, "skins");
-    cJSON *item;
-    cJSON_ArrayForEach(item, member(root, "nodes")) {
-        cJSON_DeleteItemFromObjectCaseSensitive(item, "camera");
-        cJSON_DeleteItemFromObjectCaseSensitive(item, "skin");
-        cJSON_DeleteItemFromObjectCaseSensitive(item, "extensions"); /* lights */
-    }
-    cJSON_ArrayForEach(item, member(root, "meshes")) {
-        cJSON *primitive;
-        cJSON_ArrayForEach(primitive, member(item, "primitives")) {
-            cJSON_DeleteItemFromObjectCaseSensitive(primitive, "targets");
-            if (!keep_materials) {
-                cJSON_DeleteItemFromObjectCaseSensitive(primitive, "material");
-            }
+/* A null ends the keys. */
+static void keep_only(cJSON *object, const char *const keys[]) {
+    for (cJSON *item = cJSON_IsObject(object) ? object->child : NULL, *next; item; item = next) {
+        const char *const *key = keys;
+        while (*key && strcmp(*key, item->string) != 0) {
+            key++;
+        }
+        next = item->next;
+        if (!*key) {
+            cJSON_Delete(cJSON_DetachItemViaPointer(object, item));
         }
     }
+}
+
+#define KEEP_ONLY(object, ...) keep_only(object, (const char *const[]){__VA_ARGS__, NULL})
+
+static bool remove_unused(const lp_mesh_import *import, cJSON *root) {
+    KEEP_ONLY(root, "asset", "extensionsUsed", "extensionsRequired", "accessors", "buffers", "bufferViews", "images",
+              "samplers", "textures", "materials", "meshes");
+    cJSON *item;
+    cJSON_ArrayForEach(item, lp_member(root, "meshes")) {
+        KEEP_ONLY(item, "name", "primitives");
+        cJSON *primitive;
+        cJSON_ArrayForEach(primitive, lp_member(item, "primitives")) {
+            KEEP_ONLY(primitive, "attributes", "indices", "mode", "extensions",
+                      import->keep_materials ? "material" : NULL);
+        }
+    }
+    size_t index = 0;
+    cJSON_ArrayForEach(item, (import->loader ? lp_member(root, "materials") : NULL)) {
+        char name[24];
+        snprintf(name, sizeof name, "%zu", index++);
+        KEEP_ONLY(item, "pbrMetallicRoughness", "emissiveTexture");
+        if (!cJSON_AddStringToObject(item, "name", name)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* Gives each mesh that is used a child of Assimp's root. `used` is their indices, in order. */
+static bool list_placements(lp_gltf *gltf, int **used, unsigned *used_count) {
+    lp_mesh_import *import = gltf->import;
+    lp_gltf_list meshes;
+    unsigned *children; /* index + 1, or 0 */
+    if (!lp_index_gltf_list(gltf, lp_member(gltf->document.root, "meshes"), &meshes) ||
+        !(children = LP_NEW(&import->input, unsigned, meshes.count, import->error)) ||
+        !(*used = LP_NEW(&import->input, int, meshes.count, import->error)) ||
+        !(import->placements = LP_NEW(&import->scratch, lp_mesh_placement, gltf->node_count, import->error))) {
+        return false;
+    }
+    for (const lp_gltf_node *node = gltf->nodes; node < gltf->nodes + gltf->node_count; node++) {
+        const cJSON *json = lp_member(node->json, "mesh");
+        size_t mesh;
+        if (!json) {
+            continue;
+        }
+        if (!lp_read_gltf_index(gltf, json, "mesh", &meshes, &mesh)) {
+            return false;
+        }
+        if (!children[mesh]) {
+            (*used)[*used_count] = (int)mesh;
+            children[mesh] = ++*used_count;
+        }
+        import->placements[import->placement_count++] = (lp_mesh_placement){children[mesh] - 1, node->file_from_node};
+    }
+    return true;
+}
+
+static bool add_flat_scene(cJSON *root, const int meshes[], unsigned count) {
+    cJSON *nodes = cJSON_AddArrayToObject(root, "nodes");
+    cJSON *top = nodes ? cJSON_CreateObject() : NULL;
+    cJSON *children = cJSON_AddItemToArray(nodes, top) ? cJSON_AddArrayToObject(top, "children") : NULL;
+    bool added = children && cJSON_AddNumberToObject(root, "scene", 0) &&
+                 cJSON_AddRawToObject(root, "scenes", "[{\"nodes\": [0]}]");
+    for (unsigned i = 0; added && i < count; i++) {
+        cJSON *node = cJSON_CreateObject();
+        added = cJSON_AddItemToArray(nodes, node) && cJSON_AddNumberToObject(node, "mesh", meshes[i]) &&
+                cJSON_AddItemToArray(children, cJSON_CreateNumber(i + 1));
+    }
+    return added;
 }
 
 static void append_little_endian(lp_bytes *bytes, size_t value) {
@@ -163,6 +157,26 @@ static bool split_glb(lp_bytes raw, lp_span *json, lp_span *chunks, lp_error *er
     return true;
 }
 
+static bool read_document(lp_gltf *gltf, lp_span chunks) {
+    lp_mesh_import *import = gltf->import;
+    cJSON *root = gltf->document.root;
+    int *meshes;
+    unsigned mesh_count = 0;
+    if (!lp_check_gltf_features(gltf) || !lp_walk_gltf_nodes(gltf) || !list_placements(gltf, &meshes, &mesh_count) ||
+        !check_buffers(import, lp_member(root, "buffers"))) {
+        return false;
+    }
+    if (import->loader) {
+        if (!lp_add_gltf_cameras_and_lights(gltf) || !lp_read_gltf_surfaces(gltf)) {
+            return false;
+        }
+        lp_name_gltf_omissions(gltf);
+    }
+    return mesh_count == 0 || (((remove_unused(import, root) && add_flat_scene(root, meshes, mesh_count)) ||
+                                LP_FAIL(import->error, "out of memory")) &&
+                               write_again(import, root, chunks));
+}
+
 bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw) {
     lp_span json = lp_without_byte_order_mark(raw);
     lp_span chunks = {json.end, json.end};
@@ -174,11 +188,7 @@ bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw) {
     if (!root) {
         return LP_FAIL(import->error, "line %zu: its JSON is cut short or not valid", lp_line_number(json, stop));
     }
-    const bool valid = check_features(root, import->error) && check_hierarchy(import, member(root, "nodes")) &&
-                       check_buffers(import, member(root, "buffers")) &&
-                       (cJSON_GetArraySize(member(root, "meshes")) > 0 || LP_FAIL(import->error, LP_NO_FACES));
-    remove_unused(root, import->keep_materials);
-    const bool done = valid && write_again(import, root, chunks);
+    const bool done = read_document(&(lp_gltf){import, .document = {.root = root, .error = import->error}}, chunks);
     cJSON_Delete(root);
     return done;
 }

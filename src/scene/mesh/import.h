@@ -25,6 +25,21 @@ typedef enum lp_mesh_format {
     LP_MESH_FBX
 } lp_mesh_format;
 
+/* The numbers of a material in a glTF scene. */
+typedef struct lp_gltf_surface {
+    const char *name;
+    lp_rgb color;
+    double metallic, roughness;
+    lp_rgb emission; /* cd/m2 */
+    bool is_two_sided, has_no_specular;
+} lp_gltf_surface;
+
+extern const lp_gltf_surface LP_DEFAULT_GLTF_SURFACE;
+
+static inline bool lp_emits(const lp_gltf_surface *surface) {
+    return lp_brightest(surface->emission) >= LP_TINY;
+}
+
 /* A material as its file states it. */
 typedef struct lp_file_material {
     const char *name;
@@ -35,7 +50,9 @@ typedef struct lp_file_material {
     unsigned uv_set;
     double uv_map[2][3]; /* each row times (u, v, 1) */
     bool emits_or_transmits;
-    struct lp_file_material *next; /* in an OBJ's libraries */
+    const lp_gltf_surface *surface;               /* in a glTF scene, */
+    const char *emission_texture, *gloss_texture; /* where these may be set too */
+    struct lp_file_material *next;                /* in an OBJ's libraries */
 } lp_file_material;
 
 #define LP_PLAIN_FILE_MATERIAL ((lp_file_material){.name = "", .uv_map = {{1, 0, 0}, {0, 1, 0}}})
@@ -48,6 +65,8 @@ typedef struct lp_mesh_source {
     bool is_read;          /* of a material library */
     lp_bytes bytes;        /* of a buffer, while Assimp works */
     const lp_image *image; /* of a texture */
+    bool has_mean;         /* of one that holds gloss */
+    lp_rgb mean;
     struct lp_mesh_source *next;
 } lp_mesh_source;
 
@@ -62,10 +81,17 @@ typedef struct lp_mesh_draft {
     const char *material_name; /* in an OBJ */
 } lp_mesh_draft;
 
+/* A glTF node's use of a mesh, which is one of the children of Assimp's root. */
+typedef struct lp_mesh_placement {
+    unsigned child;
+    lp_transform file_from_mesh;
+} lp_mesh_placement;
+
 typedef struct lp_mesh_import {
     const char *path;
     lp_mesh_format format;
     bool keep_materials;
+    lp_loader *loader; /* null unless the file is a glTF scene */
     lp_error *error;
     lp_arena *arena;  /* the caller's */
     lp_arena scratch; /* until the import ends */
@@ -74,13 +100,19 @@ typedef struct lp_mesh_import {
     lp_mesh_draft *drafts;       /* of a flat format */
     lp_bytes for_assimp;         /* of any other, */
     const struct aiScene *scene; /* which then gives this */
+    size_t placement_count;
+    lp_mesh_placement *placements; /* of a glTF */
+    lp_gltf_surface *surfaces;     /* of a glTF scene; Assimp knows each material by its index here, as its name */
     lp_mesh_source *sources;
     bool colors_are_srgb;        /* those of vertices */
     const char *ply_texture;     /* or null */
     bool has_library;            /* an OBJ names one */
     lp_file_material *materials; /* from those libraries */
-    bool warned_of_materials, warned_of_library, warned_of_crossing;
+    bool warned_of_materials, warned_of_library, warned_of_crossing, warned_of_uv_sets;
 } lp_mesh_import;
+
+/* lp_read_mesh_file, for an import that has its path, its choices, its error and its arena. */
+bool lp_import_mesh_file(lp_mesh_import *import, lp_mesh_file *file);
 
 /* Each sets `drafts`, and may change `raw`. Here and below, errors leave out the mesh's path. */
 bool lp_read_obj(lp_mesh_import *import, lp_bytes raw);
@@ -115,6 +147,16 @@ bool lp_read_assimp_material(lp_mesh_import *import, unsigned index, lp_file_mat
 /* Checks it, and loads its texture. */
 bool lp_finish_material(lp_mesh_import *import, const lp_file_material *stated, bool has_vertex_colors,
                         lp_material *material);
+
+/* Gives a finished material the gloss and emission of its `surface`. */
+bool lp_finish_gltf_material(lp_mesh_import *import, const lp_file_material *stated, lp_material *material);
+
+/* The entry for a picture, embedded or not, that `referrer` calls `name`. Null on failure. */
+lp_mesh_source *lp_find_texture(lp_mesh_import *import, const char *referrer, const char *name);
+bool lp_decode_texture(lp_mesh_import *import, const lp_mesh_source *source, lp_arena *arena, lp_image *image);
+
+/* Both of those, once for each picture, whose values must be within 0..1. */
+bool lp_load_texture(lp_mesh_import *import, const char *referrer, const char *name, const lp_image **texture);
 
 /* The part takes over the draft's arrays. Leaves `face_count` at 0 for a draft of points and lines. */
 bool lp_finish_part(lp_mesh_import *import, const lp_mesh_draft *draft, const lp_file_material *stated,

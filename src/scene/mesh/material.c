@@ -1,4 +1,4 @@
-/* Turns the material of a mesh file into a diffuse one. */
+/* Turns the material of a mesh file into a diffuse one, and loads textures. */
 #include <assimp/material.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,9 +58,13 @@ static bool emits_or_transmits(const struct aiMaterial *source) {
 }
 
 /* Assimp turns glTF's v upside down, and restates KHR_texture_transform as turning about the picture's middle. */
-static bool read_uv_map(lp_mesh_import *import, const struct aiMaterial *source, lp_file_material *stated) {
+static bool read_uv_map(lp_mesh_import *import, const struct aiMaterial *source, enum aiTextureType type,
+                        lp_file_material *stated) {
+    int uv_set = 0;
+    aiGetMaterialIntegerArray(source, AI_MATKEY_UVWSRC(type, 0), &uv_set, NULL);
+    stated->uv_set = (unsigned)uv_set;
     ai_real given[5] = {0, 0, 1, 1, 0}; /* shift, scale, angle */
-    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM(aiTextureType_DIFFUSE, 0), given, &(unsigned){5});
+    aiGetMaterialFloatArray(source, AI_MATKEY_UVTRANSFORM(type, 0), given, &(unsigned){5});
     if (given[4] != 0 && import->format == LP_MESH_FBX) {
         return LP_FAIL(import->error,
                        "material \"%.80s\" turns its texture; bake that into the UVs, " LP_OR_SET_MATERIAL,
@@ -78,32 +82,75 @@ static bool read_uv_map(lp_mesh_import *import, const struct aiMaterial *source,
     return true;
 }
 
-static bool read_from_assimp(lp_mesh_import *import, unsigned index, lp_file_material *stated) {
-    const struct aiMaterial *source = import->scene->mMaterials[index];
-    /* The material that Assimp invents for faces without one. */
-    if (import->format == LP_MESH_FBX ? strcmp(stated->name, AI_DEFAULT_MATERIAL_NAME) == 0
-                                      : index + 1 == import->scene->mNumMaterials) {
-        return true;
-    }
+/* Leaves `name` null if there is none. */
+static bool read_texture_name(lp_mesh_import *import, const struct aiMaterial *source, enum aiTextureType type,
+                              const char **name) {
+    struct aiString texture;
+    return aiGetMaterialString(source, AI_MATKEY_TEXTURE(type, 0), &texture) != aiReturn_SUCCESS ||
+           (*name = lp_format(&import->scratch, import->error, "%s", texture.data));
+}
+
+static bool read_from_assimp(lp_mesh_import *import, const struct aiMaterial *source, lp_file_material *stated) {
     struct aiColor4D color = {0};
     stated->has_color = aiGetMaterialColor(source, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS;
     stated->color = (lp_rgb){color.r, color.g, color.b};
     stated->emits_or_transmits = emits_or_transmits(source);
-    struct aiString texture;
-    if (aiGetMaterialString(source, AI_MATKEY_TEXTURE_DIFFUSE(0), &texture) != aiReturn_SUCCESS) {
-        return true;
+    if (!read_texture_name(import, source, aiTextureType_DIFFUSE, &stated->texture)) {
+        return false;
     }
-    stated->has_color = import->format != LP_MESH_FBX; /* where a texture takes the colour's place */
-    int uv_set = 0;
-    aiGetMaterialIntegerArray(source, AI_MATKEY_UVWSRC_DIFFUSE(0), &uv_set, NULL);
-    stated->uv_set = (unsigned)uv_set;
-    stated->texture = lp_format(&import->scratch, import->error, "%s", texture.data);
-    return stated->texture && read_uv_map(import, source, stated);
+    if (stated->texture) {
+        stated->has_color = import->format != LP_MESH_FBX; /* where a texture takes the colour's place */
+    }
+    return !stated->texture || read_uv_map(import, source, aiTextureType_DIFFUSE, stated);
+}
+
+static bool have_same_uvs(const lp_file_material *one, const lp_file_material *other) {
+    bool same = one->uv_set == other->uv_set;
+    for (int i = 0; i < 6; i++) {
+        same &= one->uv_map[i / 3][i % 3] == other->uv_map[i / 3][i % 3];
+    }
+    return same;
+}
+
+/* A vertex has one pair of UVs, so the base colour's are taken if there are two. */
+static bool read_gltf_textures(lp_mesh_import *import, const struct aiMaterial *source, lp_file_material *stated) {
+    if (!read_texture_name(import, source, aiTextureType_DIFFUSE, &stated->texture) ||
+        !read_texture_name(import, source, aiTextureType_METALNESS, &stated->gloss_texture) ||
+        (lp_emits(stated->surface) &&
+         !read_texture_name(import, source, aiTextureType_EMISSIVE, &stated->emission_texture)) ||
+        !read_uv_map(import, source, aiTextureType_EMISSIVE, stated)) {
+        return false;
+    }
+    const lp_file_material glowing = *stated;
+    if (stated->texture && !read_uv_map(import, source, aiTextureType_DIFFUSE, stated)) {
+        return false;
+    }
+    if (stated->emission_texture && !have_same_uvs(stated, &glowing) && !import->warned_of_uv_sets) {
+        lp_warn(import->error,
+                "%s: in material \"%.80s\", \"emissiveTexture\" has UVs of its own; those of the base colour are used",
+                import->path, stated->name);
+        import->warned_of_uv_sets = true;
+    }
+    return true;
 }
 
 bool lp_read_assimp_material(lp_mesh_import *import, unsigned index, lp_file_material *stated) {
+    const struct aiMaterial *source = import->scene->mMaterials[index];
     stated->named_in = import->path;
-    return read_name(import, import->scene->mMaterials[index], stated) && read_from_assimp(import, index, stated);
+    if (!read_name(import, source, stated)) {
+        return false;
+    }
+    /* The material that Assimp invents for faces without one. */
+    const bool is_invented = import->format == LP_MESH_FBX ? strcmp(stated->name, AI_DEFAULT_MATERIAL_NAME) == 0
+                                                           : index + 1 == import->scene->mNumMaterials;
+    if (!import->loader) {
+        return is_invented || read_from_assimp(import, source, stated);
+    }
+    stated->surface = is_invented ? &LP_DEFAULT_GLTF_SURFACE : &import->surfaces[strtoul(stated->name, NULL, 10)];
+    stated->name = stated->surface->name;
+    stated->has_color = true;
+    stated->color = stated->surface->color;
+    return read_gltf_textures(import, source, stated);
 }
 
 bool lp_find_draft_material(lp_mesh_import *import, const lp_mesh_draft *draft, lp_file_material *stated) {
@@ -140,20 +187,25 @@ static bool check_texture(const lp_image *image, lp_error *error) {
     return true;
 }
 
-static bool load_texture(lp_mesh_import *import, const lp_file_material *stated, const lp_image **texture) {
-    const struct aiTexture *embedded = import->scene ? find_embedded(import->scene, stated->texture) : NULL;
-    lp_mesh_source *source = embedded ? lp_note_source(import, stated->texture, true)
-                                      : lp_find_side_file(import, stated->named_in, stated->texture);
+lp_mesh_source *lp_find_texture(lp_mesh_import *import, const char *referrer, const char *name) {
+    return import->scene && find_embedded(import->scene, name) ? lp_note_source(import, name, true)
+                                                               : lp_find_side_file(import, referrer, name);
+}
+
+bool lp_decode_texture(lp_mesh_import *import, const lp_mesh_source *source, lp_arena *arena, lp_image *image) {
+    const struct aiTexture *embedded = source->embedded ? find_embedded(import->scene, source->path) : NULL;
+    return (embedded
+                ? lp_decode_image(arena, (lp_bytes){(char *)embedded->pcData, embedded->mWidth}, image, import->error)
+                : lp_read_image(arena, source->path, image, import->error)) &&
+           (check_texture(image, import->error) || LP_FAIL_IN(import->error, "%s", source->path));
+}
+
+bool lp_load_texture(lp_mesh_import *import, const char *referrer, const char *name, const lp_image **texture) {
+    lp_mesh_source *source = lp_find_texture(import, referrer, name);
     if (source && !source->image) {
         lp_image *image = LP_NEW(import->arena, lp_image, 1, import->error);
-        if (!image ||
-            !(embedded ? lp_decode_image(import->arena, (lp_bytes){(char *)embedded->pcData, embedded->mWidth}, image,
-                                         import->error)
-                       : lp_read_image(import->arena, source->path, image, import->error))) {
+        if (!image || !lp_decode_texture(import, source, import->arena, image)) {
             return false;
-        }
-        if (!check_texture(image, import->error)) {
-            return LP_FAIL_IN(import->error, "%s", source->path);
         }
         source->image = image;
     }
@@ -180,7 +232,9 @@ bool lp_finish_material(lp_mesh_import *import, const lp_file_material *stated, 
                 stated->name);
         import->warned_of_materials = true;
     }
-    return !stated->texture || load_texture(import, stated, &material->texture) ||
-           LP_FAIL_IN(import->error, "the texture%s%.80s%s", *stated->name ? " of \"" : "", stated->name,
-                      *stated->name ? "\"" : "");
+    if (stated->texture && !lp_load_texture(import, stated->named_in, stated->texture, &material->texture)) {
+        return LP_FAIL_IN(import->error, "the texture%s%.80s%s", *stated->name ? " of \"" : "", stated->name,
+                          *stated->name ? "\"" : "");
+    }
+    return !stated->surface || lp_finish_gltf_material(import, stated, material);
 }

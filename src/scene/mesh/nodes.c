@@ -28,6 +28,7 @@ static bool copy_mesh(lp_mesh_import *import, const struct aiMesh *source, lp_me
                                  .colors = copy_numbers(import, (const ai_real *)colors, count, 4, 3),
                                  .uvs = copy_numbers(import, (const ai_real *)uvs, count, 3, 2),
                                  .assimp_faces = source->mFaces};
+    part->material_key = source->mMaterialIndex;
     return draft.positions && (draft.normals || !source->mNormals) && (draft.colors || !colors) &&
            (draft.uvs || !uvs) && lp_finish_part(import, &draft, &stated, part);
 }
@@ -39,9 +40,6 @@ static lp_transform transform_of(const struct aiNode *node) {
 
 /* An FBX states its unit in centimetres. Only some versions of Assimp put that in the root, so theirs is not used. */
 static lp_transform root_transform(const lp_mesh_import *import) {
-    if (import->format != LP_MESH_FBX) {
-        return transform_of(import->scene->mRootNode);
-    }
     const struct aiMetadata *facts = import->scene->mMetaData;
     double unit = 0.01;
     for (unsigned i = 0; facts && i < facts->mNumProperties; i++) {
@@ -94,7 +92,7 @@ static bool place_node(lp_mesh_import *import, const struct aiNode *node, lp_tra
         }
         if (shared->mesh.face_count > 0) {
             lp_mesh_part *part = &file->parts[file->part_count++];
-            *part = (lp_mesh_part){shared->mesh, file_from_node, shared->material};
+            *part = (lp_mesh_part){shared->mesh, file_from_node, shared->material, shared->material_key};
             if (volume == 0 && !flatten_part(import, part)) {
                 return false;
             }
@@ -110,9 +108,32 @@ static bool place_node(lp_mesh_import *import, const struct aiNode *node, lp_tra
     return true;
 }
 
+static bool place_gltf_meshes(lp_mesh_import *import, lp_mesh_part meshes[], lp_mesh_file *file) {
+    const struct aiNode *root = import->scene->mRootNode;
+    const lp_mesh_placement *end = import->placements + import->placement_count;
+    size_t count = 0;
+    for (const lp_mesh_placement *use = import->placements; use < end; use++) {
+        count += root->mChildren[use->child]->mNumMeshes;
+    }
+    if (count > LP_MAX_SHAPES) {
+        return LP_FAIL(import->error, "its nodes place %zu mesh parts; the limit is %d", count, LP_MAX_SHAPES);
+    }
+    bool placed = (file->parts = LP_NEW(import->arena, lp_mesh_part, count, import->error));
+    for (const lp_mesh_placement *use = import->placements; placed && use < end; use++) {
+        placed = place_node(import, root->mChildren[use->child], use->file_from_mesh, meshes, file);
+    }
+    return placed;
+}
+
 bool lp_place_nodes(lp_mesh_import *import, lp_mesh_file *file) {
     const struct aiNode *root = import->scene->mRootNode;
     lp_mesh_part *meshes = LP_NEW(&import->scratch, lp_mesh_part, import->scene->mNumMeshes, import->error);
-    file->parts = LP_NEW(import->arena, lp_mesh_part, root ? count_placements(root) : 0, import->error);
-    return meshes && file->parts && (!root || place_node(import, root, root_transform(import), meshes, file));
+    if (!meshes || !root) {
+        return meshes != NULL;
+    }
+    if (import->format != LP_MESH_FBX) {
+        return place_gltf_meshes(import, meshes, file);
+    }
+    file->parts = LP_NEW(import->arena, lp_mesh_part, count_placements(root), import->error);
+    return file->parts && place_node(import, root, root_transform(import), meshes, file);
 }
