@@ -13,7 +13,7 @@ from pathlib import Path
 
 from bench.cutoff import measure_cutoff
 from bench.diff_speed import measure_diff
-from bench.harness import ROOT, SCENES, Bench
+from bench.harness import ROOT, SCENES, Bench, write_part
 from bench.on_console import measure_console
 from bench.peers.curves import PEERS
 from bench.peers.equal_error import TARGETS, report, run_races
@@ -73,19 +73,13 @@ def conditions(options: argparse.Namespace) -> str:
     return f"*{model[1] if model else platform.machine()}, {threads}, {clock} time, scene seed {options.seed}.*"
 
 
-def write_part(part: str, text: str) -> None:
-    start, end = f"<!-- bench {part} -->", "<!-- end -->"
-    before, _, rest = PAGE.read_text().partition(start)
-    PAGE.write_text(f"{before}{start}\n{text}\n{rest[rest.index(end) :]}")
-
-
 def main() -> None:
     bench = Bench(read_options())
     for part in [bench.options.part] if bench.options.part else PARTS:
         text = f"{PARTS[part](bench)}\n\n{conditions(bench.options)}"
         print(f"\n## {part}\n\n{text}", flush=True)
         if bench.options.write:
-            write_part(part, text)
+            write_part(PAGE, part, text)
 
 
 main()

@@ -111,3 +111,10 @@ def table(rows: Iterable[Row]) -> str:
     head, *body = rows
     lines = [f"| {' | '.join(row)} |" for row in (head, *body)]
     return "\n".join([lines[0], "|---" * len(head) + "|", *lines[1:]])
+
+
+def write_part(page: Path, part: str, text: str) -> None:
+    """In place of what stands between the page's marks for that part."""
+    start, end = f"<!-- bench {part} -->", "<!-- end -->"
+    before, _, rest = page.read_text().partition(start)
+    page.write_text(f"{before}{start}\n{text}\n{rest[rest.index(end) :]}")
