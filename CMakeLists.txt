@@ -68,10 +68,11 @@ add_part(lp_cal cal/*.c lp_base)
 # Lets loops that choose between two values use vectors.
 set_source_files_properties(src/cal/packet.c src/trace/curved.c PROPERTIES COMPILE_OPTIONS -fno-trapping-math)
 add_part(lp_scene "scene/*.c;scene/*/*.c" lp_image lp_photometry lp_cal PkgConfig::cjson PkgConfig::assimp)
-add_part(lp_estimate render/estimate.c lp_scene)
+set(laneless render/estimate.c render/checkpoint.c render/logbook.c)
+add_part(lp_estimate "${laneless}" lp_scene)
 set(doorways render/renderer.c race/race.c) # from code that is compiled once to each level's
 add_part(lp_engine "${doorways}" lp_estimate)
-set(excluded_sources render/estimate.c ${doorways})
+set(excluded_sources ${laneless} ${doorways})
 list(TRANSFORM excluded_sources PREPEND ${PROJECT_SOURCE_DIR}/src/)
 foreach(level ${cpu_levels})
   add_part(lp_engine_${level} "cal/packet.c;trace/*.c;material/*.c;light/*.c;realtime/*.c;render/*.c;race/*.c" lp_estimate embree)

@@ -17,7 +17,11 @@ static void get_status(const void *state, lp_backend_status *status) {
     }
 }
 
-const lp_backend lp_realtime_backend = {.name = "realtime", .get_status = get_status};
+static void add_overflows(void *state, size_t kind, uint64_t count) {
+    ((lp_tally *)state)->overflows[kind] += count;
+}
+
+const lp_backend lp_realtime_backend = {.name = "realtime", .get_status = get_status, .add_overflows = add_overflows};
 
 bool lp_open_plugin(const char *path, lp_backend *backend, lp_error *error) {
     /* A bare name would be looked for among the system's libraries. */
@@ -37,6 +41,6 @@ bool lp_open_plugin(const char *path, lp_backend *backend, lp_error *error) {
                        "%s: it is for version %u of lightproof/plugin.h, and this program has %d; build it again", path,
                        plugin->version, LIGHTPROOF_PLUGIN_VERSION);
     }
-    *backend = (lp_backend){.name = path, .plugin = plugin, .get_status = get_status};
+    *backend = (lp_backend){.name = path, .plugin = plugin, .get_status = get_status, .add_overflows = add_overflows};
     return plugin->shade || LP_FAIL(error, "%s: the function in its LIGHTPROOF_PLUGIN is null", path);
 }

@@ -29,7 +29,7 @@ static const char *const OPERATION_NAMES[SP_OPERATION_COUNT] = {
 };
 
 typedef struct worker {
-    _Alignas(CACHE_LINE) uint64_t overflows[SP_OPERATION_COUNT];
+    _Alignas(CACHE_LINE) _Atomic uint64_t overflows[SP_OPERATION_COUNT];
     sp_share *shares;
 } worker;
 
@@ -38,6 +38,7 @@ typedef struct saturn_state {
      * outside it. Each sensor takes the first that holds it, whatever the order in which they come. */
     _Atomic(lp_saturn_model *) models[MODEL_COUNT];
     worker *workers;
+    _Atomic uint64_t added_overflows[LP_MOST_OVERFLOW_KINDS];
 } saturn_state;
 
 static lp_saturn_model *make_model(lp_world *world, int number, lp_error *error) {
@@ -143,7 +144,9 @@ static lp_rgb trace(void *context, int thread, const lp_run *run, lp_run_detail 
         }
     }
     for (int i = 0; i < SP_OPERATION_COUNT; i++) {
-        state->workers[thread].overflows[i] += sample.overflows.counts[i];
+        if (sample.overflows.counts[i] > 0) {
+            state->workers[thread].overflows[i] += sample.overflows.counts[i];
+        }
     }
     return sum;
 }
@@ -164,6 +167,13 @@ static void get_status(const void *context, lp_backend_status *status) {
             total->count += state->workers[thread].overflows[i];
         }
     }
+    for (size_t i = 0; i < status->overflow_kind_count; i++) {
+        status->overflows[i].count += state->added_overflows[i];
+    }
+}
+
+static void add_overflows(void *context, size_t kind, uint64_t count) {
+    ((saturn_state *)context)->added_overflows[kind] += count;
 }
 
 static bool round_scene(const void *context, lp_scene *rounded, lp_error *error) {
@@ -193,4 +203,4 @@ static double time_shadows(const void *context, lp_ray rays[], int count) {
     return omp_get_wtime() - before;
 }
 
-const lp_backend lp_saturn_backend = {"saturn", create, trace, get_status, round_scene, time_shadows};
+const lp_backend lp_saturn_backend = {"saturn", create, trace, get_status, add_overflows, round_scene, time_shadows};

@@ -33,7 +33,7 @@ typedef struct lp_arguments {
     double corner_samples;
     double frame;
     int frames[2]; /* the first and the last */
-    const char *mask, *view_file, *camera, *plugin;
+    const char *mask, *view_file, *camera, *plugin, *checkpoint;
     lp_limits limits;
     lp_bake_options bake; /* the defaults, where left out; a negative scale asks for the best */
     double plane;
@@ -70,6 +70,7 @@ typedef struct lp_command {
     const char *needed_files[2]; /* what they are called, as in "no scene given" */
     int most_files;
     unsigned option_groups;
+    bool uses_ranks; /* or else only the first runs it */
     /* Memory from the arena lasts until the command ends. Bad input sets the error. */
     lp_exit_status (*run)(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error);
     /* In place of `run`: commands whose names are this one's and one more word. */

@@ -23,8 +23,18 @@ static void note_interrupt(int signal_number) {
     is_interrupted = true;
 }
 
+static const struct sigaction NOTING = {.sa_handler = note_interrupt, .sa_flags = SA_RESTART};
+
 void lp_handle_interrupts(void) {
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = note_interrupt, .sa_flags = SA_RESTART}, NULL);
+    sigaction(SIGINT, &NOTING, NULL);
+}
+
+void lp_handle_termination(void) {
+    sigaction(SIGTERM, &NOTING, NULL);
+}
+
+const atomic_bool *lp_interrupt_flag(void) {
+    return &is_interrupted;
 }
 
 void lp_defer_interrupts(void) {
@@ -57,7 +67,9 @@ lp_control lp_begin_work(lp_progress *progress, double time_limit, bool is_quiet
     const double now = omp_get_wtime();
     *progress = (lp_progress){.start = now, .last_drawn = now, .time_limit = time_limit};
     lp_defer_interrupts();
-    return (lp_control){&is_interrupted, !is_quiet && isatty(STDERR_FILENO) ? draw_bar : NULL, progress};
+    return (lp_control){.interrupt = &is_interrupted,
+                        .report_progress = !is_quiet && isatty(STDERR_FILENO) ? draw_bar : NULL,
+                        .context = progress};
 }
 
 double lp_end_work(lp_progress *progress) {

@@ -12,6 +12,9 @@ typedef struct lp_progress {
 /* From now on Ctrl-C ends the program at once, with status 130. */
 void lp_handle_interrupts(void);
 
+/* From now on SIGTERM counts as Ctrl-C. */
+void lp_handle_termination(void);
+
 /* From now on it is only noted, so that no file is left half written. */
 void lp_defer_interrupts(void);
 
@@ -22,3 +25,4 @@ lp_control lp_begin_work(lp_progress *progress, double time_limit, bool is_quiet
 double lp_end_work(lp_progress *progress);
 
 bool lp_was_interrupted(void);
+const atomic_bool *lp_interrupt_flag(void);

@@ -60,7 +60,7 @@ typedef struct lp_backend_status {
     lp_overflow overflows[LP_MOST_OVERFLOW_KINDS]; /* every kind, even at a count of 0 */
 } lp_backend_status;
 
-/* Inside the engine it has no function but `get_status`, and its state is an lp_tally. */
+/* Inside the engine it has no function but the two for its status, and its state is an lp_tally. */
 typedef struct lp_backend {
     const char *name;
     const struct lightproof_plugin *plugin; /* inside the engine: null for the real-time models */
@@ -70,7 +70,9 @@ typedef struct lp_backend {
     /* Returns the sum of the samples, in the unit of the world's quantity. Each thread passes its own number. `detail`
      * is null, or has zeroed shares. */
     lp_rgb (*trace)(void *state, int thread, const lp_run *run, lp_run_detail *detail);
+    /* These two may be called while threads trace. The second counts overflows that happened in another process. */
     void (*get_status)(const void *state, lp_backend_status *status);
+    void (*add_overflows)(void *state, size_t kind, uint64_t count);
     /* The scene with each input as the back end holds it, and with the same lights, vertices and faces in the same
      * order. It borrows from the original, and is released with lp_release_scene whether or not this succeeds. */
     bool (*round_scene)(const void *state, lp_scene *rounded, lp_error *error);

@@ -40,11 +40,13 @@ typedef struct lp_settings {
     double time_limit; /* pictures: seconds, or infinity. Every pixel gets at least one sample */
 } lp_settings;
 
-/* How a caller follows and stops the work. Either part may be null. */
+/* How a caller follows and stops the work. Any part may be null. */
 typedef struct lp_control {
     const atomic_bool *interrupt;
     void (*report_progress)(void *context, double share_done); /* called often, on the caller's own thread */
     void *context;
+    const struct lp_ranks *ranks;   /* other processes that share the work */
+    const struct lp_keeper *keeper; /* of a picture's checkpoints */
 } lp_control;
 
 static inline bool lp_is_interrupted(const lp_control *control) {
