@@ -108,8 +108,6 @@ bool lp_prepare_jo_point(lp_light_workshop *workshop, const lp_light *light, lp_
 /* In candela, of an omni that is prepared. */
 lp_rgb lp_peak_intensity(const lp_geometry *geometry, const lp_emitter *emitter) LP_PER_LEVEL(lp_peak_intensity);
 
-#define LP_LUX_PER_STEP (LP_PI / 16) /* of a gouraud table */
-
 /* In lux, at the light. */
 lp_rgb lp_jo_illuminance(const lp_light *light) LP_PER_LEVEL(lp_jo_illuminance);
 

@@ -171,6 +171,8 @@ typedef struct lp_rect {
     struct lp_texture_sequence *sequence; /* of which the texture is one frame; or null */
 } lp_rect;
 
+#define LP_LUX_PER_STEP (LP_PI / 16) /* of a gouraud table */
+
 typedef struct lp_jo_point {
     lp_vec3 position;
     int rgb[3];    /* 0..255 */
