@@ -203,4 +203,10 @@ static double time_shadows(const void *context, lp_ray rays[], int count) {
     return omp_get_wtime() - before;
 }
 
-const lp_backend lp_saturn_backend = {"saturn", create, trace, get_status, add_overflows, round_scene, time_shadows};
+const lp_backend lp_saturn_backend = {.name = "saturn",
+                                      .create = create,
+                                      .trace = trace,
+                                      .get_status = get_status,
+                                      .add_overflows = add_overflows,
+                                      .round_scene = round_scene,
+                                      .time_shadows = time_shadows};
