@@ -10,7 +10,7 @@ enum {
 
 static void light_polygons(const lp_jo_light lights[], size_t light_count, const lp_vec3 polygons[][4], int count,
                            sp_gouraud_table tables[]) {
-    lp_jo_corner corners[LP_MOST_RAYS];
+    lp_jo_corner corners[LP_MOST_RAYS] = {0};
     int64_t sums[LP_MOST_RAYS][3] = {0};
     for (int first = 0; first < 4 * count; first += 4) {
         lp_jo_corner *quad = &corners[first];

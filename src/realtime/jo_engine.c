@@ -227,7 +227,7 @@ static lp_vec3 snap(const jo_state *jo, lp_vec3 point) {
 static void illuminate(const void *state, int count, const lp_float3 positions[], const lp_float3 normals[],
                        lp_float3 illuminances[]) {
     const jo_state *jo = state;
-    lp_jo_corner corners[LP_MOST_RAYS];
+    lp_jo_corner corners[LP_MOST_RAYS] = {0};
     int64_t sums[LP_MOST_RAYS][3] = {0};
     for (int i = 0; i < count; i++) {
         const float scale = ONE + 0x1p-8F; /* so that a rounded 1 is not cut to 255 */
