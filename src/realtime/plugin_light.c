@@ -72,12 +72,11 @@ static void illuminate(const void *state, int count, const lp_float3 positions[]
     const plugin_state *plugin = state;
     const lp_stand_in_order *order = &plugin->order;
     translator format = {.is_fixed = order->plugin->is_fixed};
-    lightproof_point points[LP_MOST_RAYS];
-    lightproof_rgb results[LP_MOST_RAYS];
+    lightproof_point points[LP_MOST_RAYS] = {0};
+    lightproof_rgb results[LP_MOST_RAYS] = {0};
     for (int i = 0; i < count; i++) {
         points[i].position = give_vector(&format, lp_scene_point(order->tracer->geometry, lp_widen(positions[i])));
         points[i].normal = give_vector(&format, lp_widen(normals[i]));
-        results[i] = (lightproof_rgb){0};
     }
     if (format.misfits > 0) {
         order->tally->overflows[LP_EXCESS_POSITION] += format.misfits;
