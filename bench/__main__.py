@@ -20,6 +20,7 @@ from bench.peers.equal_error import TARGETS, report, run_races
 from bench.peers.plot import plot
 from bench.peers.with_radiance import measure_sensors
 from bench.peers.worker import CLOCKS
+from bench.realtime import measure_realtime
 from bench.shadows import measure_shadows
 from bench.throughput import measure_throughput
 from bench.wide import measure_wide
@@ -39,6 +40,7 @@ PARTS = {
     "measure": measure_sensors,
     "cutoff": measure_cutoff,
     "throughput": measure_throughput,
+    "realtime": measure_realtime,
     "console": measure_console,
     "wide": measure_wide,
     "diff": measure_diff,

@@ -36,7 +36,7 @@ foreach(level ${cpu_levels})
   use_cpu_level(lp_test_lanes_${level} ${level})
   target_link_libraries(lp_test_lanes_${level} PUBLIC lp_test_engine)
 
-  foreach(folder lanes trace material light)
+  foreach(folder lanes trace material light realtime)
     add_test_programs(${folder} "lp_test_level_${level};lp_test_lanes_${level}" ${level})
   endforeach()
 endforeach()

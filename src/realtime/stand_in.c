@@ -51,6 +51,12 @@ static bool prepare_jo_point(stand_in_workshop *workshop, const lp_light *light,
     return shader && lp_prepare_jo_shader(&workshop->tools, &jo, light->tint, shader);
 }
 
+static bool prepare_rect(stand_in_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
+    lp_shader *shader = add_shader(workshop, emitter);
+    return shader && check_material(workshop, light, workshop->unshaded[1], "diffuse and glossy") &&
+           shrink_to_point(workshop, light, emitter) && lp_prepare_realtime_rect(&workshop->tools, light, shader);
+}
+
 static bool prepare_realtime(stand_in_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
     emitter->shadows = lp_has_realtime_shadows(light);
     switch (light->type) {
@@ -61,9 +67,7 @@ static bool prepare_realtime(stand_in_workshop *workshop, const lp_light *light,
     case LP_OMNI:
         return lp_prepare_realtime_omni(&workshop->tools, workshop->order->scene, light, emitter);
     case LP_RECT:
-        return check_material(workshop, light, workshop->unshaded[1], "diffuse and glossy") &&
-               shrink_to_point(workshop, light, emitter) &&
-               LP_FAIL(workshop->tools.error, "%s: the realtime back end has no rectangles", light->name);
+        return prepare_rect(workshop, light, emitter);
     case LP_JO_POINT:
         return prepare_jo_point(workshop, light, emitter);
     }
