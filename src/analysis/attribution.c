@@ -35,6 +35,7 @@ typedef struct workspace {
 
 typedef struct comparison {
     lp_renderer renderers[SIDE_COUNT];
+    const lp_control *control;
     size_t rows; /* of shares */
     int threads, samples;
     workspace *workspaces; /* for each thread */
@@ -133,8 +134,10 @@ static void compare_pixel(const comparison *job, size_t pixel, tally tallies[]) 
     store_mean(&job->result->test, pixel, sums[TESTED], job->samples);
 }
 
-/* Returns the tallies of the whole picture. */
-static const tally *compare_pixels(const comparison *job, const lp_control *control) {
+static void compare_pixels(void *context, int samples) {
+    comparison *job = context;
+    const lp_control *control = job->control;
+    job->samples = samples;
     const size_t pixel_count = lp_count_pixels(&job->result->reference);
     const size_t stride = job->rows + 1;
     tally *totals = memset(&job->tallies[TASKS_PER_WAVE * stride], 0, stride * sizeof *totals);
@@ -155,22 +158,20 @@ static const tally *compare_pixels(const comparison *job, const lp_control *cont
             join_tallies(&totals[i % stride], &job->tallies[i]);
         }
     }
-    return totals;
 }
 
-/* A pixel's errors are known only once it has all its samples, so a time limit is met by starting again with more of
- * them for as long as the last try says that they will fit. */
-static const tally *compare_in_time(comparison *job, const lp_settings *settings, const lp_control *control) {
+int lp_sample_in_time(const lp_settings *settings, const lp_control *control, void (*try_with)(void *job, int samples),
+                      void *job) {
     const double deadline = omp_get_wtime() + settings->time_limit;
     for (int samples = isfinite(deadline) ? 1 : settings->samples;;) {
         const double start = omp_get_wtime();
-        job->samples = samples;
-        const tally *totals = compare_pixels(job, control);
+        try_with(job, samples);
         const double affordable = samples * (deadline - omp_get_wtime()) / (omp_get_wtime() - start);
-        samples = (int)fmax(fmin(fmin(affordable, 16.0 * samples), settings->samples), 0);
-        if (samples <= job->samples || lp_is_interrupted(control)) {
-            return totals;
+        const int next = (int)fmax(fmin(fmin(affordable, 16.0 * samples), settings->samples), 0);
+        if (next <= samples || lp_is_interrupted(control)) {
+            return samples;
         }
+        samples = next;
     }
 }
 
@@ -200,7 +201,8 @@ static bool allocate_workspaces(lp_arena *arena, comparison *job, lp_error *erro
 
 bool lp_attribute_errors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings, const lp_control *control,
                          lp_attribution *result, lp_error *error) {
-    comparison job = {.rows = scene->light_count + 1, .threads = settings->threads, .result = result};
+    comparison job = {
+        .control = control, .rows = scene->light_count + 1, .threads = settings->threads, .result = result};
     *result = (lp_attribution){.lights = LP_NEW(arena, lp_blame, job.rows, error)};
     lp_settings plain = *settings;
     plain.backend = NULL;
@@ -216,14 +218,14 @@ bool lp_attribute_errors(lp_arena *arena, const lp_scene *scene, const lp_settin
                           lp_create_image(arena, scene->image.width, scene->image.height, &result->test, error) &&
                           allocate_workspaces(&scratch, &job, error);
     if (is_ready) {
-        const tally *totals = compare_in_time(&job, settings, control);
+        result->samples = lp_sample_in_time(settings, control, compare_pixels, &job);
+        const tally *totals = &job.tallies[TASKS_PER_WAVE * (job.rows + 1)];
         for (size_t row = 0; row < job.rows; row++) {
             result->lights[row] = assign_blame(&totals[row], lp_count_pixels(&result->reference));
         }
         result->whole = assign_blame(&totals[job.rows], lp_count_pixels(&result->reference));
         result->flipped_hit_pixels = totals[job.rows].flipped_hit_pixels;
         result->flipped_shadow_pixels = totals[job.rows].flipped_shadow_pixels;
-        result->samples = job.samples;
         settings->backend->get_status(lp_backend_state(&job.renderers[TESTED]), &result->status);
     }
     for (int side = 0; side < SIDE_COUNT; side++) {

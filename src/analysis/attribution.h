@@ -36,6 +36,11 @@ typedef struct lp_attribution {
     lp_backend_status status;
 } lp_attribution;
 
+/* A pixel's errors are known only once it has all its samples, so a time limit is met by starting again with more of
+ * them for as long as the last try says that they will fit. Returns the samples of the last. */
+int lp_sample_in_time(const lp_settings *settings, const lp_control *control, void (*try_with)(void *job, int samples),
+                      void *job);
+
 /* `settings` name the back end. If interrupted, the result is unfinished. */
 bool lp_attribute_errors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings, const lp_control *control,
                          lp_attribution *result, lp_error *error);

@@ -2,10 +2,10 @@
 
 #include <stdlib.h>
 
-#include "backend/gouraud.h"
+#include "analysis/corner_errors.h"
 
-const char *const LP_GOURAUD_CAUSE_NAMES[LP_GOURAUD_CAUSE_COUNT] = {"interpolation", "rounding", "arithmetic",
-                                                                    "visibility", "total"};
+static const char *const PORT_CAUSES[] = {"interpolation", "rounding", "arithmetic", "visibility", "total"};
+static const char *const MODEL_CAUSES[] = {"interpolation", "rounding", "model", "shadows", "total"};
 
 enum {
     MOST_PROBES = 1 << 17,
@@ -20,12 +20,13 @@ typedef struct inquiry {
     const lp_control *control;
     lp_settings settings[LP_SIDE_COUNT];
     lp_stage stage;
-    lp_lit_level lit[LP_SIDE_COUNT];
+    lp_lit_level lit[LP_SIDE_COUNT], unshadowed[LP_SIDE_COUNT];
     sp_gouraud_table *unflipped; /* the test's tables, with the reference's entry where a shadow flipped */
     const lp_view_pixel **probes;
     size_t *lattices;     /* for each polygon: where its lattice is among the readings, or 0 if it has none */
     lp_reading *readings; /* for each probe, and then the lattices */
     lp_gouraud_errors *errors;
+    lp_model_errors *model;
 } inquiry;
 
 static bool light_sides(inquiry *job, lp_stage *stage, lp_lit_level lit[], lp_error *error) {
@@ -34,11 +35,15 @@ static bool light_sides(inquiry *job, lp_stage *stage, lp_lit_level lit[], lp_er
            lp_light_level(&job->scratch, stage, &job->settings[LP_TEST], job->control, &lit[LP_TEST], error);
 }
 
+static int read_corner(const lp_lit_level *lit, size_t corner, int channel) {
+    return lp_entry_channel(lit->tables[corner / 4].corners[corner % 4], channel);
+}
+
 static int count_steps_apart(const lp_lit_level lit[], size_t corner) {
     int most = 0;
     for (int channel = 0; channel < 3; channel++) {
-        const int gap = abs(lp_entry_channel(lit[LP_TEST].tables[corner / 4].corners[corner % 4], channel) -
-                            lp_entry_channel(lit[LP_REFERENCE].tables[corner / 4].corners[corner % 4], channel));
+        const int gap =
+            abs(read_corner(&lit[LP_TEST], corner, channel) - read_corner(&lit[LP_REFERENCE], corner, channel));
         most = gap > most ? gap : most;
     }
     return most;
@@ -48,23 +53,17 @@ static double find_corner_error(const inquiry *job, const lp_lit_level lit[], si
     double most = 0;
     for (int channel = 0; channel < 3; channel++) {
         const double exact = lp_exact_entry(job->stage.level.scene, lit[LP_REFERENCE].steps[corner], channel);
-        most = fmax(most, fabs(lp_entry_channel(lit[LP_TEST].tables[corner / 4].corners[corner % 4], channel) - exact));
+        most = fmax(most, fabs(read_corner(&lit[LP_TEST], corner, channel) - exact));
     }
     return most;
 }
 
-static bool light_without_shadows(inquiry *job, lp_lit_level lit[], lp_error *error) {
+static bool light_without_shadows(inquiry *job, lp_error *error) {
     lp_stage stage = job->stage;
-    lp_scene scene = *stage.level.scene;
-    if (!(scene.lights = LP_NEW(&job->scratch, lp_light, scene.light_count, error))) {
-        return false;
-    }
-    for (size_t i = 0; i < scene.light_count; i++) {
-        scene.lights[i] = stage.level.scene->lights[i];
-        scene.lights[i].shadows = false;
-    }
+    lp_scene scene;
     stage.level.scene = &scene;
-    return light_sides(job, &stage, lit, error);
+    return lp_switch_off_shadows(&job->scratch, job->stage.level.scene, &scene, error) &&
+           light_sides(job, &stage, job->unshadowed, error);
 }
 
 /* A corner's shadow flipped if it is more wrong than rounding can make it, but not with shadows off. Where light
@@ -72,14 +71,13 @@ static bool light_without_shadows(inquiry *job, lp_lit_level lit[], lp_error *er
 static bool compare_corners(inquiry *job, lp_error *error) {
     const double rounding = 0.55, two_roundings = 1.05;
     lp_gouraud_errors *errors = job->errors;
-    lp_lit_level unshadowed[LP_SIDE_COUNT] = {0};
     for (size_t i = 0; i < 4 * errors->polygon_count; i++) {
         const double steps = find_corner_error(job, job->lit, i);
         const bool differs = count_steps_apart(job->lit, i) > 0, is_suspect = differs && steps > rounding;
-        if (is_suspect && !unshadowed->tables && !light_without_shadows(job, unshadowed, error)) {
+        if (is_suspect && !job->unshadowed->tables && !light_without_shadows(job, error)) {
             return false;
         }
-        const double otherwise = is_suspect ? find_corner_error(job, unshadowed, i) : steps;
+        const double otherwise = is_suspect ? find_corner_error(job, job->unshadowed, i) : steps;
         const bool is_flipped = is_suspect && otherwise <= (steps > two_roundings ? two_roundings : rounding);
         job->unflipped[i / 4].corners[i % 4] =
             job->lit[is_flipped ? LP_REFERENCE : LP_TEST].tables[i / 4].corners[i % 4];
@@ -89,6 +87,28 @@ static bool compare_corners(inquiry *job, lp_error *error) {
             errors->worst_steps = steps;
             errors->worst_corner = i;
         }
+    }
+    return true;
+}
+
+static uint16_t find_entry_with_model_error(const inquiry *job, size_t corner) {
+    int entry = 0x8000;
+    for (int channel = 0; channel < 3; channel++) {
+        const int steps = read_corner(&job->lit[LP_REFERENCE], corner, channel) +
+                          read_corner(&job->unshadowed[LP_TEST], corner, channel) -
+                          read_corner(&job->unshadowed[LP_REFERENCE], corner, channel);
+        entry |= (steps < 0 ? 0 : steps > LP_TOP_STEP ? LP_TOP_STEP : steps) << 5 * channel;
+    }
+    return (uint16_t)entry;
+}
+
+/* A model is often wrong in both ways at once. A corner counts as flipped only if it is right without shadows. */
+static bool compare_model_corners(inquiry *job, lp_error *error) {
+    if (!light_without_shadows(job, error) || !compare_corners(job, error)) {
+        return false;
+    }
+    for (size_t i = 0; i < 4 * job->errors->polygon_count; i++) {
+        job->unflipped[i / 4].corners[i % 4] = find_entry_with_model_error(job, i);
     }
     return true;
 }
@@ -229,7 +249,9 @@ static void list_coarse_polygons(const lp_level *level, double squares[], lp_gou
 
 static bool find_causes(inquiry *job, lp_error *error) {
     const lp_level *level = &job->stage.level;
-    *job->errors = (lp_gouraud_errors){.white = job->stage.white, .polygon_count = level->polygon_count};
+    *job->errors = (lp_gouraud_errors){.cause_names = job->model ? MODEL_CAUSES : PORT_CAUSES,
+                                       .white = job->stage.white,
+                                       .polygon_count = level->polygon_count};
     for (size_t i = 0; i < level->polygon_count; i++) {
         job->errors->longest_edge = fmax(job->errors->longest_edge, lp_longest_edge(level, i));
     }
@@ -237,8 +259,8 @@ static bool find_causes(inquiry *job, lp_error *error) {
     job->unflipped = LP_NEW(&job->scratch, sp_gouraud_table, level->polygon_count, error);
     job->lattices = LP_NEW(&job->scratch, size_t, level->polygon_count, error);
     job->probes = LP_NEW(&job->scratch, const lp_view_pixel *, MOST_PROBES, error);
-    if (!squares || !job->unflipped || !job->lattices || !job->probes || !compare_corners(job, error) ||
-        !read_probes(job, error)) {
+    if (!squares || !job->unflipped || !job->lattices || !job->probes ||
+        !(job->model ? compare_model_corners : compare_corners)(job, error) || !read_probes(job, error)) {
         return false;
     }
     tally_probes(job, squares);
@@ -246,22 +268,34 @@ static bool find_causes(inquiry *job, lp_error *error) {
     return true;
 }
 
+static bool draw(lp_arena *arena, const inquiry *job, const lp_lit_level *lit, lp_image *image, lp_error *error) {
+    const lp_scene *scene = job->stage.level.scene;
+    if (!lp_create_image(arena, scene->image.width, scene->image.height, image, error)) {
+        return false;
+    }
+    lp_draw_level(job->stage.pixels, lit->tables, job->stage.white, image);
+    return true;
+}
+
+static bool examine_model(lp_arena *arena, const inquiry *job, lp_error *error) {
+    return lp_find_corner_errors(arena, &job->stage, &job->settings[LP_TEST], job->control, job->model, error) &&
+           draw(arena, job, &job->unshadowed[LP_REFERENCE], &job->model->unshadowed[LP_REFERENCE], error) &&
+           draw(arena, job, &job->unshadowed[LP_TEST], &job->model->unshadowed[LP_TEST], error);
+}
+
 bool lp_find_gouraud_errors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings,
                             const lp_control *control, lp_attribution *pictures, lp_gouraud_errors *errors,
-                            lp_error *error) {
-    inquiry job = {.control = control, .settings = {*settings, *settings}, .errors = errors};
+                            lp_model_errors *model, lp_error *error) {
+    inquiry job = {.control = control, .settings = {*settings, *settings}, .errors = errors, .model = model};
     job.settings[LP_REFERENCE].backend = NULL;
-    job.settings[LP_REFERENCE].estimator = LP_PLAIN;
+    job.settings[LP_REFERENCE].estimator = model ? LP_TUNED : LP_PLAIN;
     *pictures = (lp_attribution){.samples = settings->samples};
-    const bool is_done = lp_create_image(arena, scene->image.width, scene->image.height, &pictures->reference, error) &&
-                         lp_create_image(arena, scene->image.width, scene->image.height, &pictures->test, error) &&
-                         lp_stage_level(&job.scratch, scene, settings->threads, &job.stage, error) &&
-                         light_sides(&job, &job.stage, job.lit, error) && find_causes(&job, error);
-    if (is_done) {
-        lp_draw_level(job.stage.pixels, job.lit[LP_REFERENCE].tables, job.stage.white, &pictures->reference);
-        lp_draw_level(job.stage.pixels, job.lit[LP_TEST].tables, job.stage.white, &pictures->test);
-        pictures->status = job.lit[LP_TEST].status;
-    }
+    const bool is_done = lp_stage_level(&job.scratch, scene, settings->threads, &job.stage, error) &&
+                         light_sides(&job, &job.stage, job.lit, error) && find_causes(&job, error) &&
+                         draw(arena, &job, &job.lit[LP_REFERENCE], &pictures->reference, error) &&
+                         draw(arena, &job, &job.lit[LP_TEST], &pictures->test, error) &&
+                         (!model || examine_model(arena, &job, error));
+    pictures->status = job.lit[LP_TEST].status;
     lp_release_arena(&job.scratch);
     return is_done;
 }

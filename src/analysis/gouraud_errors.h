@@ -2,11 +2,13 @@
  *
  * Five pictures follow each other: the reference's light at every pixel; its light at the corners, interpolated; its
  * five-bit tables, drawn; the back end's, but for the corners whose shadow flipped; and the back end's. Each cause is
- * the step from one to the next, so they add up pixel by pixel. All sizes are in steps of the screen's five bits. */
+ * the step from one to the next, so they add up pixel by pixel. All sizes are in steps of the screen's five bits.
+ *
+ * For a light model, the fourth picture's tables differ from the reference's as the two sides' do without shadows. */
 #pragma once
 
-#include "analysis/attribution.h"
 #include "analysis/finding.h"
+#include "analysis/model_errors.h"
 
 typedef enum lp_gouraud_cause {
     LP_GOURAUD_INTERPOLATION,
@@ -31,6 +33,7 @@ typedef struct lp_coarse_polygon {
 } lp_coarse_polygon;
 
 typedef struct lp_gouraud_errors {
+    const char *const *cause_names;
     double white;
     size_t polygon_count;
     double longest_edge; /* m */
@@ -46,9 +49,8 @@ typedef struct lp_gouraud_errors {
     double worst_steps;                        /* from the reference's light there, before that is rounded */
 } lp_gouraud_errors;
 
-extern const char *const LP_GOURAUD_CAUSE_NAMES[LP_GOURAUD_CAUSE_COUNT];
-
-/* As lp_attribute_errors, but of `pictures` it sets only the images, the samples and the status. */
+/* As lp_attribute_errors, but of `pictures` it sets only the images, the samples and the status. `model` is for a
+ * back end inside the engine, and otherwise null. */
 bool lp_find_gouraud_errors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings,
                             const lp_control *control, lp_attribution *pictures, lp_gouraud_errors *errors,
-                            lp_error *error);
+                            lp_model_errors *model, lp_error *error);

@@ -49,8 +49,9 @@ static uint32_t fold(uint32_t change) {
     return change << 1 ^ -(change >> 31);
 }
 
-static void describe_cell(const lp_report *report, const lp_display *scale, grid cells, size_t cell, uint32_t words[]) {
-    const lp_pair *pair = &report->finding.pair;
+static void describe_cell(const lp_finding *finding, const lp_display *scale, grid cells, size_t cell,
+                          uint32_t words[]) {
+    const lp_pair *pair = &finding->pair;
     const size_t width = (size_t)pair->sides->width;
     const size_t left = cell % cells.columns * cells.step;
     const size_t top = cell / cells.columns * cells.step;
@@ -65,13 +66,15 @@ static void describe_cell(const lp_report *report, const lp_display *scale, grid
     for (int channel = 0; channel < 3; channel++) {
         words[TEST_WORDS + channel] = fold(words[TEST_WORDS + channel] - words[REFERENCE_WORDS + channel]);
     }
-    words[HEAT_WORD] = (uint32_t)(1 + lp_find_ramp_step(scale, lp_pixel_heat(&report->finding, worst)));
+    words[HEAT_WORD] = (uint32_t)(1 + lp_find_ramp_step(scale, lp_pixel_heat(finding, worst)));
     words[PLACE_WORD] = (uint32_t)((worst / width - top) * cells.step + worst % width - left);
 }
 
-/* Each byte of each word gets a plane of its own, where like lies beside like, and then they are packed. */
+/* Each byte of each word gets a plane of its own, where like lies beside like, and then they are packed. A model's
+ * cells without shadows follow those with them. */
 static bool pack_cells(lp_arena *arena, const lp_report *report, grid cells, lp_bytes *packed, lp_error *error) {
-    const size_t count = cells.columns * cells.rows;
+    const size_t layer = cells.columns * cells.rows;
+    const size_t count = report->model ? 2 * layer : layer;
     const size_t size = count * WORD_COUNT * 4;
     const size_t room = lp_packed_bound(size);
     uint8_t *planes = LP_NEW(arena, uint8_t, size, error);
@@ -82,7 +85,7 @@ static bool pack_cells(lp_arena *arena, const lp_report *report, grid cells, lp_
     uint32_t before[3] = {0};
     for (size_t cell = 0; cell < count; cell++) {
         uint32_t words[WORD_COUNT];
-        describe_cell(report, &scale, cells, cell, words);
+        describe_cell(cell < layer ? &report->finding : &report->unshadowed, &scale, cells, cell % layer, words);
         for (int channel = 0; channel < 3; channel++) {
             const uint32_t change = words[REFERENCE_WORDS + channel] - before[channel];
             before[channel] += change;

@@ -62,8 +62,12 @@ bool lp_measure_screen_errors(const lp_image *reference, const lp_image *test, c
     return is_shown;
 }
 
-const char *lp_name_light(const lp_scene *scene, size_t row) {
-    return row < scene->light_count ? scene->lights[row].name : "(lights seen directly)";
+const char *lp_name_light(const lp_report *report, size_t row) {
+    const lp_scene *scene = report->scene;
+    const bool is_emissive = report->model && row == scene->light_count + LP_EMISSIVE_ROW;
+    return row < scene->light_count ? scene->lights[row].name
+           : is_emissive            ? "(emissive shapes)"
+                                    : "(lights seen directly)";
 }
 
 static void add_agreement(cJSON *json, const char *key, lp_code_agreement agreement) {
@@ -73,11 +77,12 @@ static void add_agreement(cJSON *json, const char *key, lp_code_agreement agreem
     cJSON_AddNumberToObject(object, "max_codes", agreement.most_codes);
 }
 
-static void add_error_size(cJSON *json, const char *key, lp_error_size size, double white) {
+static cJSON *add_error_size(cJSON *json, const char *key, lp_error_size size, double white) {
     cJSON *object = cJSON_AddObjectToObject(json, key);
     cJSON_AddNumberToObject(object, "rmse", size.rmse / white);
     cJSON_AddNumberToObject(object, "max_abs", size.max_abs / white);
     cJSON_AddNumberToObject(object, "bias", size.bias / white);
+    return object;
 }
 
 /* Returns the object of causes. */
@@ -121,7 +126,7 @@ static void add_attribution(cJSON *top, const lp_report *report) {
     for (size_t row = 0; row <= report->scene->light_count; row++) {
         const bool is_light = row < report->scene->light_count;
         cJSON *entry = is_light ? cJSON_CreateObject() : cJSON_AddObjectToObject(top, "seen_directly");
-        cJSON_AddStringToObject(entry, "name", lp_name_light(report->scene, row));
+        cJSON_AddStringToObject(entry, "name", lp_name_light(report, row));
         add_blame(entry, &attribution->lights[row], white);
         if (is_light) {
             cJSON_AddItemToArray(lights, entry);
@@ -140,7 +145,7 @@ static void add_gouraud(cJSON *json, const lp_gouraud_errors *errors) {
     cJSON_AddNumberToObject(json, "noise", errors->noise);
     cJSON *causes = cJSON_AddObjectToObject(json, "causes");
     for (lp_gouraud_cause cause = 0; cause < LP_GOURAUD_CAUSE_COUNT; cause++) {
-        add_error_size(causes, LP_GOURAUD_CAUSE_NAMES[cause], errors->causes[cause], 1);
+        add_error_size(causes, errors->cause_names[cause], errors->causes[cause], 1);
     }
     cJSON *cuts = cJSON_AddArrayToObject(json, "cuts");
     for (size_t i = 0; i < errors->cut_count; i++) {
@@ -167,12 +172,46 @@ static void add_gouraud(cJSON *json, const lp_gouraud_errors *errors) {
     cJSON_AddNumberToObject(corners, "worst_corner", (double)(errors->worst_corner % 4));
 }
 
+static void add_model_blame(cJSON *json, const lp_model_blame *blame, double unit) {
+    cJSON_AddNumberToObject(json, "mean", blame->mean / unit);
+    cJSON_AddNumberToObject(json, "noise", blame->noise / unit);
+    for (lp_model_part i = 0; i < LP_PART_COUNT; i++) {
+        const lp_model_error *part = &blame->parts[i];
+        cJSON *object =
+            add_error_size(json, LP_PART_NAMES[i], (lp_error_size){part->rmse, part->max_abs, part->bias}, unit);
+        cJSON_AddNumberToObject(object, "relative", part->relative);
+        cJSON_AddNumberToObject(object, "noise", part->noise / unit);
+        cJSON_AddBoolToObject(object, "within_noise", part->is_within_noise);
+    }
+}
+
+static void add_model(cJSON *top, const lp_report *report) {
+    const double unit = lp_model_unit(report);
+    const size_t light_count = report->scene->light_count;
+    add_model_blame(top, &report->model->whole, unit);
+    cJSON_AddNumberToObject(top, "reference_samples", report->model->reference_samples);
+    cJSON *metrics = cJSON_AddObjectToObject(top, "without_shadows");
+    for (lp_metric metric = 0; metric < LP_METRIC_COUNT; metric++) {
+        cJSON_AddNumberToObject(metrics, LP_METRIC_NAMES[metric], report->unshadowed.difference.metrics[metric]);
+    }
+    cJSON *lights = cJSON_AddArrayToObject(top, "lights");
+    for (size_t row = 0; row < light_count + LP_EXTRA_ROWS; row++) {
+        const char *key = row == light_count + LP_EMISSIVE_ROW ? "emissive_shapes" : "seen_directly";
+        cJSON *entry = row < light_count ? append_object(lights) : cJSON_AddObjectToObject(top, key);
+        cJSON_AddStringToObject(entry, "name", lp_name_light(report, row));
+        add_model_blame(entry, &report->model->lights[row], unit);
+    }
+}
+
 bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error) {
     cJSON *top = lp_describe_finding(&report->finding);
     add_agreement(top, "png", report->screen.png);
     if (report->gouraud) {
         add_gouraud(cJSON_AddObjectToObject(top, "gouraud"), report->gouraud);
-    } else {
+    }
+    if (report->model) {
+        add_model(top, report);
+    } else if (!report->gouraud) {
         add_attribution(top, report);
     }
     add_run(top, report);

@@ -24,8 +24,10 @@ typedef struct lp_report {
     lp_display display;
     lp_attribution attribution;
     const lp_gouraud_errors *gouraud; /* or null; it takes the place of the attribution's blame */
+    const lp_model_errors *model;     /* or null; and so does this */
     lp_screen_errors screen;
     lp_finding finding;
+    lp_finding unshadowed; /* with a model: of its pictures without shadows */
 } lp_report;
 
 extern const char *const LP_CAUSE_NAMES[LP_CAUSE_COUNT];
@@ -33,8 +35,13 @@ extern const char *const LP_CAUSE_NAMES[LP_CAUSE_COUNT];
 bool lp_measure_screen_errors(const lp_image *reference, const lp_image *test, const lp_display *display,
                               lp_screen_errors *errors, lp_error *error);
 
-/* Of a row of the attribution's lights. */
-const char *lp_name_light(const lp_scene *scene, size_t row);
+/* Of a row of the model's lights, or else of the attribution's. */
+const char *lp_name_light(const lp_report *report, size_t row);
+
+/* What a model's errors are divided by: they are shown as shares of white, or in gouraud steps. */
+static inline double lp_model_unit(const lp_report *report) {
+    return report->gouraud ? 1 : report->display.white;
+}
 
 bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, lp_error *error);
 

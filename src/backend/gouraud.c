@@ -59,7 +59,7 @@ static bool plan_pass(const lp_scene *scene, bool is_direct, light_pass *pass, l
 
 /* A jo_point goes by the polygon's own normal, and by one ray to the very corner, whichever polygon that belongs to. So
  * its sensor is a hair along that ray, and never across the end of the light's reach. */
-static lp_sensor place_sensor(const lp_level *level, const lp_light *jo_point, lp_place place) {
+lp_sensor lp_sensor_at(const lp_level *level, const lp_light *jo_point, lp_place place) {
     const lp_spot spot = lp_find_spot(level, jo_point ? place : lp_inset_place(level, place));
     lp_sensor sensor = {spot.position, jo_point ? lp_face_normal(level, place.polygon) : spot.normal};
     if (jo_point) {
@@ -84,7 +84,7 @@ static bool read_pass(const survey *job, light_pass *pass, lp_error *error) {
     }
 #pragma omp parallel for num_threads(job->settings->threads)
     for (size_t i = 0; i < job->count; i++) {
-        sensors[i] = place_sensor(level, pass->jo_point, job->places[i]);
+        sensors[i] = lp_sensor_at(level, pass->jo_point, job->places[i]);
     }
     if (!lp_measure(&pass->renderer, job->control, sensors, job->count, parts, error)) {
         return false;
@@ -130,7 +130,7 @@ static bool read_jo_points(const survey *job, lp_error *error) {
 }
 
 static void turn_into_steps(double white, lp_reading readings[], size_t count) {
-    const double steps_per_lux = LP_NEUTRAL_STEP / (LP_PI * white);
+    const double steps_per_lux = lp_steps_per_lux(white);
     for (size_t i = 0; i < count; i++) {
         readings[i].value = lp_rgb_scale(readings[i].value, steps_per_lux);
         readings[i].standard_error *= steps_per_lux;

@@ -43,6 +43,13 @@ bool lp_light_level(lp_arena *arena, lp_stage *stage, const lp_settings *setting
 bool lp_light_places(const lp_stage *stage, const lp_settings *settings, const lp_control *control,
                      const lp_place places[], size_t count, lp_reading readings[], lp_error *error);
 
+/* Where light is read for a place: that of one jo_point or, with null, of all other lights. */
+lp_sensor lp_sensor_at(const lp_level *level, const lp_light *jo_point, lp_place place);
+
+static inline double lp_steps_per_lux(double white) {
+    return LP_NEUTRAL_STEP / (LP_PI * white);
+}
+
 /* A channel of a table's entry, before rounding. */
 static inline double lp_exact_entry(const lp_scene *scene, lp_rgb steps, int channel) {
     return lp_lesser(scene->saturn.baked[channel] + (double[]){steps.r, steps.g, steps.b}[channel], LP_TOP_STEP);

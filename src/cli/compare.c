@@ -7,6 +7,7 @@
 #include "cli/folder.h"
 #include "cli/gouraud.h"
 #include "cli/judging.h"
+#include "cli/model_summary.h"
 #include "cli/shell.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
@@ -34,6 +35,7 @@ typedef struct comparison {
     lp_bytes contents[FILE_COUNT];
     lp_report report;
     lp_gouraud_errors gouraud;
+    lp_model_errors model;
     double seconds;
 } comparison;
 
@@ -49,24 +51,37 @@ static bool prepare(lp_arena *arena, comparison *job, lp_scene *scene, lp_error 
         !lp_open_scene(&arguments, scene, error) || !lp_choose_pairing(arena, &arguments, &job->pairing, error) ||
         (job->pairing.mask && !lp_check_mask(job->pairing.mask, scene->image.width, scene->image.height, error)) ||
         !lp_check_inputs_survive(job->paths, FILE_COUNT, scene->files, scene->file_count, "the scene", error) ||
-        !lp_check_inputs_survive(job->paths, FILE_COUNT, &arguments.mask, 1, "--mask", error)) {
+        !lp_check_inputs_survive(job->paths, FILE_COUNT, &arguments.mask, 1, "--mask", error) ||
+        !lp_check_inputs_survive(job->paths, FILE_COUNT, &arguments.plugin, 1, "--backend", error)) {
         return false;
     }
     job->settings = lp_default_settings(scene);
+    if (arguments.backend != LP_BACKEND_SATURN) {
+        job->report.model = &job->model;
+        job->settings.samples = lp_choose_place_count(scene);
+    }
     lp_defer_interrupts();
     return lp_fill_folder(arguments.outputs[0], FILE_COUNT, job->paths, NULL, error) &&
            lp_apply_arguments(&arguments, &job->settings, error);
+}
+
+static bool find_errors(lp_arena *arena, comparison *job, const lp_control *control, lp_error *error) {
+    const lp_scene *scene = job->report.scene;
+    lp_attribution *pictures = &job->report.attribution;
+    lp_model_errors *model = job->report.model ? &job->model : NULL;
+    if (job->report.gouraud) {
+        return lp_find_gouraud_errors(arena, scene, &job->settings, control, pictures, &job->gouraud, model, error);
+    }
+    return model ? lp_find_model_errors(arena, scene, &job->settings, control, pictures, model, error)
+                 : lp_attribute_errors(arena, scene, &job->settings, control, pictures, error);
 }
 
 static bool trace(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
     lp_progress progress;
     const lp_control control = lp_begin_work(&progress, job->settings.time_limit, job->arguments->quiet);
-    const bool is_done = (report->gouraud ? lp_find_gouraud_errors(arena, report->scene, &job->settings, &control,
-                                                                   &report->attribution, &job->gouraud, error)
-                                          : lp_attribute_errors(arena, report->scene, &job->settings, &control,
-                                                                &report->attribution, error)) &&
-                         lp_cal_report_faults(report->scene->functions, error);
+    const bool is_done =
+        find_errors(arena, job, &control, error) && lp_cal_report_faults(report->scene->functions, error);
     job->seconds = lp_end_work(&progress);
     return is_done || LP_FAIL_IN(error, "%s", report->scene->files[0]);
 }
@@ -100,6 +115,17 @@ static const char *quote_command(lp_arena *arena, const comparison *job, lp_erro
                      job->report.attribution.samples);
 }
 
+static bool pair_unshadowed(lp_arena *arena, comparison *job, lp_error *error) {
+    const lp_stored_image images[] = {{.path = "the reference", .image = job->model.unshadowed[LP_REFERENCE]},
+                                      {.path = "the test", .image = job->model.unshadowed[LP_TEST]}};
+    const lp_finding *shadowed = &job->report.finding;
+    lp_finding *finding = &job->report.unshadowed;
+    finding->heat_map = shadowed->heat_map;
+    return lp_pair_images(arena, images, &job->pairing, &finding->pair, error) &&
+           lp_measure_difference(arena, &finding->pair, shadowed->difference.pixels_per_degree, &finding->difference,
+                                 error);
+}
+
 /* After the pictures, since pairing them may scale the test. */
 static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
     lp_report *report = &job->report;
@@ -113,6 +139,7 @@ static bool encode_reports(lp_arena *arena, comparison *job, lp_error *error) {
     report->command = quote_command(arena, job, error);
     return report->command && lp_pair_images(arena, images, &job->pairing, &report->finding.pair, error) &&
            lp_complete_finding(arena, job->arguments, &report->finding, error) &&
+           (!report->model || pair_unshadowed(arena, job, error)) &&
            lp_encode_heat_map(arena, &report->finding, &job->contents[DIFF_PNG], error) &&
            lp_encode_report(arena, report, &job->contents[REPORT_JSON], error) &&
            lp_encode_page(arena, report, job->contents[REPORT_JSON], &job->contents[REPORT_HTML], error);
@@ -137,7 +164,7 @@ static void print_causes(lp_arena *arena, const lp_report *report, lp_error *err
                     ? row
                     : worst;
     }
-    const char *name = lp_quote_words(arena, (const char *[]){lp_name_light(report->scene, worst), NULL}, error);
+    const char *name = lp_quote_words(arena, (const char *[]){lp_name_light(report, worst), NULL}, error);
     if (name && causes[greatest].rmse > 0) {
         printf("Before RGB555 the greatest cause is %s, most of all in %s.\n", LP_CAUSE_NAMES[greatest], name);
     }
@@ -159,7 +186,10 @@ static void print_summary(lp_arena *arena, const comparison *job, lp_error *erro
            floor(1e5 * png->within_one) / 1e3);
     if (report->gouraud) {
         lp_print_gouraud_errors(report->gouraud);
-    } else {
+    }
+    if (report->model) {
+        lp_print_model_errors(arena, report, error);
+    } else if (!report->gouraud) {
         print_causes(arena, report, error);
     }
 }
@@ -179,6 +209,9 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
         return LP_EXIT_BAD_INPUT;
     }
     lp_warn_of_overflows(job.settings.backend, &job.report.attribution.status, error);
+    if (job.report.model && !job.report.gouraud) {
+        lp_warn_of_noise(&job.report, error);
+    }
     if (arguments->json) {
         fputs(job.contents[REPORT_JSON].data, stdout);
     } else {
@@ -191,10 +224,13 @@ const lp_command lp_compare_command = {
     .name = "compare",
     .summary = "Show how far a back end is from the reference, where, and why.",
     .usage = "SCENE -o DIR [options]",
-    .details = "Both render direct light at the same sample points. Writes report.html, report.json, diff.png, and\n"
-               "reference and test as .png and .exr. Exits with 1 past a limit.",
+    .details =
+        "Both render direct light from the same places in each pixel. For saturn the error is split by cause; for\n"
+        "realtime and plug-ins, by light, with shadows and without. Writes report.html, report.json, diff.png,\n"
+        "and reference and test as .png and .exr. Exits with 1 past a limit.",
     .examples = "  lightproof compare room.json -o report\n"
                 "  lightproof compare room.json -o report --size 320x224 --ppd 16 --fail-above rmse=0.002\n"
+                "  lightproof compare room.json -o report --backend realtime\n"
                 "  lightproof compare level.json -o report --gouraud\n",
     .needed_files = {"scene"},
     .most_files = 1,

@@ -96,7 +96,7 @@ void lp_print_gouraud_errors(const lp_gouraud_errors *errors) {
            ceil(100 * errors->worst_steps) / 100);
     printf("Against light at every pixel, in steps (rmse):\n  %-11s", "causes");
     for (lp_gouraud_cause cause = 0; cause < LP_GOURAUD_ALL; cause++) {
-        printf(" %s %.3g%s", LP_GOURAUD_CAUSE_NAMES[cause], errors->causes[cause].rmse,
+        printf(" %s %.3g%s", errors->cause_names[cause], errors->causes[cause].rmse,
                cause + 1 < LP_GOURAUD_ALL ? "," : "\n");
     }
     for (size_t cut = 0; cut < errors->cut_count; cut++) {

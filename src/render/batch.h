@@ -56,6 +56,7 @@ typedef struct lp_shadow_queue {
     int packets[LP_BATCH_PACKETS];
     lp_ray_lanes rays[LP_BATCH_PACKETS];
     lp_rgb_lanes light[LP_BATCH_PACKETS];
+    lp_ints rows[LP_BATCH_PACKETS]; /* in the account, if there is one */
 } lp_shadow_queue;
 
 /* Shown a batch before its hits or its shadows are traced, from any thread. */
@@ -81,9 +82,10 @@ enum {
 
 typedef struct lp_batch {
     const lp_world *world;
-    bool is_exact;         /* take every light that is a point and no other, so that nothing is random */
-    lp_run_detail *detail; /* or null */
-    bool is_picture;       /* the paths drew their places in pixels */
+    bool is_exact;           /* take every light that is a point and no other, so that nothing is random */
+    lp_run_detail *detail;   /* or null */
+    lp_account_row *account; /* or null */
+    bool is_picture;         /* the paths drew their places in pixels */
     lp_light_part part;
     struct lp_sharing *sharing; /* null unless the paths come in teams */
     size_t effort;              /* so far, in the units above */
@@ -126,6 +128,25 @@ void lp_show_emissive_shape(lp_batch *batch, int packet, const lp_material *mate
 void lp_note_sights(const lp_batch *batch, int packet, lp_mask is_stopped) LP_PER_LEVEL(lp_note_sights);
 void lp_note_shares(const lp_batch *batch, int packet, size_t row, const lp_rgb_lanes *light, lp_mask is_blocked)
     LP_PER_LEVEL(lp_note_shares);
+
+/* And these two its account: the second from `gathered`, while that holds only what the camera sees. */
+void lp_enter_light(const lp_batch *batch, int packet, lp_shadowing shadowing, const lp_ints *rows,
+                    const lp_rgb_lanes *light) LP_PER_LEVEL(lp_enter_light);
+void lp_enter_lights_seen(const lp_batch *batch) LP_PER_LEVEL(lp_enter_lights_seen);
+
+/* A sensor in world space, clear of any surface that it lies on. */
+typedef struct lp_placed_sensor {
+    lp_float3 position, direction;
+    lp_float3 through; /* to the other side of that surface */
+} lp_placed_sensor;
+
+lp_placed_sensor lp_place_sensor(const lp_world *world, const lp_sensor *sensor) LP_PER_LEVEL(lp_place_sensor);
+
+LP_INLINE void lp_start_at_sensor(lp_batch *batch, int slot, const lp_placed_sensor *sensor) {
+    lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].origin, slot % LP_LANE_COUNT, sensor->position);
+    lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor->direction);
+    lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor->through);
+}
 
 /* The sum of a run of any length, from the world's back end. */
 lp_rgb lp_ask_backend(const lp_batch *batch, lp_run run) LP_PER_LEVEL(lp_ask_backend);

@@ -30,6 +30,7 @@ typedef struct light_sample {
     lp_floats clearance;
     lp_mask casts_shadows;
     lp_mask has_rival;
+    lp_ints row; /* in an account */
 } light_sample;
 
 static void resolve_shadows(lp_batch *batch) {
@@ -43,7 +44,11 @@ static void resolve_shadows(lp_batch *batch) {
     }
     for (int i = 0; i < queue->count; i++) {
         lp_rgb_lanes *gathered = &batch->gathered[queue->packets[i]];
-        *gathered = lp_add(*gathered, lp_keep3(~lp_is_blocked(&queue->rays[i]), queue->light[i]));
+        const lp_rgb_lanes arrived = lp_keep3(~lp_is_blocked(&queue->rays[i]), queue->light[i]);
+        *gathered = lp_add(*gathered, arrived);
+        if (batch->account) {
+            lp_enter_light(batch, queue->packets[i], LP_SHADOWED, &queue->rows[i], &arrived);
+        }
         if (batch->detail) {
             lp_note_shares(batch, queue->packets[i], queue->light_number, &queue->light[i],
                            lp_is_blocked(&queue->rays[i]));
@@ -75,6 +80,10 @@ LP_INLINE void queue_shadows(const light_pass *pass, int packet, lp_mask lanes, 
     lp_set_rays(&queue->rays[queue->count], lanes & sample->casts_shadows, origin, span, 1);
     queue->light[queue->count] = lp_keep3(lanes, light);
     queue->packets[queue->count] = packet;
+    if (batch->account) {
+        queue->rows[queue->count] = sample->row;
+        lp_enter_light(batch, packet, LP_UNSHADOWED, &queue->rows[queue->count], &queue->light[queue->count]);
+    }
     if (++queue->count == LP_BATCH_PACKETS) {
         resolve_shadows(batch);
     }
@@ -88,6 +97,7 @@ LP_INLINE lp_floats power_heuristic(lp_floats density, lp_floats rival_density) 
 LP_INLINE void describe_emitter(const light_pass *pass, const lp_emitter *emitter, const lp_vertex_lanes *vertex,
                                 light_sample *sample) {
     sample->clearance = lp_spread(emitter->clearance);
+    sample->row = lp_spread_int((int32_t)emitter->number);
     sample->casts_shadows = lp_spread_int(-emitter->shadows);
     sample->has_rival = (vertex->is_peaked | -emitter->is_surface) & -(pass->has_rivals && emitter->model->look);
 }
@@ -130,7 +140,8 @@ static void sample_one_light(light_pass *pass, const lp_emitter *emitter) {
     lp_batch *batch = pass->batch;
     const uint32_t dimension = pass->next_dimension++;
     batch->shadows.light_number = emitter->number;
-    const bool is_steadied = emitter->steadier && batch->depth == 0 && !batch->world->radiance.is_used;
+    const bool is_steadied =
+        emitter->steadier && batch->depth == 0 && !batch->world->radiance.is_used && !batch->account;
     lp_rgb_lanes corrections[LP_BATCH_PACKETS];
     lp_vec2_lanes random = {0};
     for (int packet = 0; packet < batch->packet_count; packet++) {
@@ -251,11 +262,15 @@ void lp_gather_direct_light(lp_batch *batch) {
     const bool is_plain = batch->world->settings.estimator == LP_PLAIN;
     const bool is_first = batch->depth == 0;
     batch->shadows.coherence = lp_coherence_of(batch);
+    if (batch->account) {
+        lp_enter_lights_seen(batch);
+    }
     light_pass pass = {
         .batch = batch, .has_rivals = !is_plain && !batch->is_exact, .next_dimension = LP_DRAW_LIGHT_POINT};
     for (int kind = 0; kind < (is_first ? LP_LIGHT_KIND_COUNT : LP_TWO_SIDED_LIGHTS); kind++) {
         const lp_light_set *set = pass.set = &batch->world->sources.sets[kind];
-        const size_t first_limit = set->has_surface ? FIRST_EVERY_SHAPE_LIMIT : FIRST_EVERY_LIGHT_LIMIT;
+        const size_t first_limit = (set->has_surface ? FIRST_EVERY_SHAPE_LIMIT : FIRST_EVERY_LIGHT_LIMIT) +
+                                   (batch->account ? batch->world->scene->light_count : 0);
         const bool takes_all =
             is_plain || batch->is_exact || set->count <= (is_first ? first_limit : LATER_EVERY_LIGHT_LIMIT);
         pass.tree_samples = takes_all ? 0 : FIRST_TREE_SAMPLES >> (batch->depth < 2 ? batch->depth : 2);

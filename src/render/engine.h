@@ -12,6 +12,8 @@ typedef struct lp_engine {
     bool (*measure)(const struct lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                     lp_reading readings[], lp_error *error);
     lp_rgb (*trace_run)(const struct lp_world *world, int thread, const lp_run *run, lp_run_detail *detail);
+    void (*trace_account)(const struct lp_world *world, int thread, const lp_account_run *run,
+                          lp_account_row account[]);
     void *(*backend_state)(const struct lp_world *world);
 } lp_engine;
 

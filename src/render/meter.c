@@ -11,15 +11,9 @@ enum {
     FEWEST_SENSORS_FOR_EXACT_LIGHT = 64
 };
 
-/* A sensor in world space, clear of any surface that it lies on. */
-typedef struct placed_sensor {
-    lp_float3 position, direction;
-    lp_float3 through; /* to the other side of that surface */
-} placed_sensor;
-
 typedef struct sensor_job {
     size_t number;
-    placed_sensor sensor;
+    lp_placed_sensor sensor;
     lp_reading direct; /* if that has been read exactly, only bounced light is sampled */
     lp_round round;
     lp_rgb means[LP_SCRAMBLE_COUNT];
@@ -37,11 +31,11 @@ typedef struct meter {
     sensor_job *jobs;  /* those of this block that are not finished */
 } meter;
 
-static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor) {
+lp_placed_sensor lp_place_sensor(const lp_world *world, const lp_sensor *sensor) {
     const lp_vec3 point = lp_world_point(&world->geometry, sensor->position);
     const lp_vec3 direction = lp_vec3_normalize(sensor->direction);
-    placed_sensor placed = {.position = lp_step_clear(&world->tracer, point, direction),
-                            .direction = lp_narrow(direction)};
+    lp_placed_sensor placed = {.position = lp_step_clear(&world->tracer, point, direction),
+                               .direction = lp_narrow(direction)};
     if (world->lighting.sets[LP_TWO_SIDED_LIGHTS].count > 0) {
         const lp_float3 behind = lp_step_clear(&world->tracer, point, lp_vec3_scale(direction, -1));
         placed.through = lp_narrow(lp_vec3_subtract(lp_widen(behind), lp_widen(placed.position)));
@@ -49,7 +43,7 @@ static placed_sensor place_sensor(const lp_world *world, const lp_sensor *sensor
     return placed;
 }
 
-static lp_rgb ask_backend(const lp_batch *batch, const placed_sensor *sensor, uint32_t key, int first, int count) {
+static lp_rgb ask_backend(const lp_batch *batch, const lp_placed_sensor *sensor, uint32_t key, int first, int count) {
     const lp_geometry *geometry = &batch->world->geometry;
     const double metres = 1 / geometry->units_per_metre;
     const lp_run_sensor in_scene = {lp_scene_point(geometry, lp_widen(sensor->position)),
@@ -85,10 +79,8 @@ static void read_exactly(void *context, lp_batch *batch, size_t number) {
     const size_t thread = (size_t)(batch - work->world->batches);
     lp_reading *readings = &work->readings[first];
     for (int slot = 0; slot < count; slot++) {
-        const placed_sensor sensor = place_sensor(work->world, &work->sensors[first + (size_t)slot]);
-        lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].origin, slot % LP_LANE_COUNT, sensor.position);
-        lp_set_lane(&batch->paths[slot / LP_LANE_COUNT].direction, slot % LP_LANE_COUNT, sensor.direction);
-        lp_set_lane(&batch->vertices[slot / LP_LANE_COUNT].through, slot % LP_LANE_COUNT, sensor.through);
+        const lp_placed_sensor sensor = lp_place_sensor(work->world, &work->sensors[first + (size_t)slot]);
+        lp_start_at_sensor(batch, slot, &sensor);
         lp_exact_light light = {0};
         if (!work->casts_beams ||
             lp_find_exact_light(&work->exact, thread, sensor.position, sensor.direction, &light)) {
@@ -111,11 +103,11 @@ static void read_exactly(void *context, lp_batch *batch, size_t number) {
 
 static void read_once_from_backend(void *context, lp_batch *batch, size_t number) {
     const meter *work = context;
-    const placed_sensor sensor = place_sensor(work->world, &work->sensors[number]);
+    const lp_placed_sensor sensor = lp_place_sensor(work->world, &work->sensors[number]);
     work->readings[number] = (lp_reading){.value = ask_backend(batch, &sensor, 0, 0, 1), .samples = 1};
 }
 
-static lp_rgb sample_sensor(lp_batch *batch, const placed_sensor *sensor, lp_bits key, int first, int count) {
+static lp_rgb sample_sensor(lp_batch *batch, const lp_placed_sensor *sensor, lp_bits key, int first, int count) {
     if (lp_traces_itself(batch->world->settings.backend)) {
         return ask_backend(batch, sensor, key[0], first, count);
     }
@@ -158,7 +150,7 @@ static void read_in_rounds(meter *work) {
                 continue;
             }
             work->jobs[job_count++] = (sensor_job){.number = next,
-                                                   .sensor = place_sensor(work->world, &work->sensors[next]),
+                                                   .sensor = lp_place_sensor(work->world, &work->sensors[next]),
                                                    .direct = direct,
                                                    .round = lp_first_round(&budget)};
         }

@@ -84,6 +84,10 @@ lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, 
     return ENGINES[renderer->cpu_level]->trace_run(renderer->world, thread, run, detail);
 }
 
+void lp_trace_account(const lp_renderer *renderer, int thread, const lp_account_run *run, lp_account_row account[]) {
+    ENGINES[renderer->cpu_level]->trace_account(renderer->world, thread, run, account);
+}
+
 void *lp_backend_state(const lp_renderer *renderer) {
     return ENGINES[renderer->cpu_level]->backend_state(renderer->world);
 }

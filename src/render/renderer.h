@@ -3,8 +3,8 @@
 
 #include <stdatomic.h>
 
+#include "render/account.h"
 #include "render/backend.h"
-#include "scene/sensors.h"
 
 enum {
     LP_MAX_THREADS = 1024,
@@ -91,6 +91,10 @@ bool lp_measure(const lp_renderer *renderer, const lp_control *control, const lp
 /* Samples of one pixel, light by light, from a back end or from the plain estimator without bounces. Threads may call
  * this at once, each with its own number below the settings' count. Returns the samples' sum. */
 lp_rgb lp_trace_run(const lp_renderer *renderer, int thread, const lp_run *run, lp_run_detail *detail);
+
+/* Adds to each row of an account, for the reference or a back end inside the engine. There must be no bounces. Threads
+ * may call this as they do lp_trace_run. */
+void lp_trace_account(const lp_renderer *renderer, int thread, const lp_account_run *run, lp_account_row account[]);
 
 /* What a plug-in or a cal function has done wrong so far. lp_render and lp_measure end with this. */
 bool lp_report_faults(const lp_renderer *renderer, lp_error *error);

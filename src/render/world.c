@@ -98,4 +98,4 @@ static void release(lp_world *world) {
 }
 
 const lp_engine lp_engine_at_level LP_PER_LEVEL(lp_engine) = {
-    create, light_up, release, lp_expose_film, lp_take_readings, lp_probe_run, backend_state};
+    create, light_up, release, lp_expose_film, lp_take_readings, lp_probe_run, lp_fill_account, backend_state};

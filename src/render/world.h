@@ -30,10 +30,12 @@ typedef struct lp_world {
 /* Fails if unlimited bounces might add up to no finite answer. */
 bool lp_check_gain(const lp_world *world, lp_error *error) LP_PER_LEVEL(lp_check_gain);
 
-/* See lp_render, lp_measure and lp_trace_run. */
+/* See lp_render, lp_measure, lp_trace_run and lp_trace_account. */
 bool lp_expose_film(const lp_world *world, const lp_control *control, lp_image *image, double *samples_done,
                     lp_error *error) LP_PER_LEVEL(lp_expose_film);
 bool lp_take_readings(const lp_world *world, const lp_control *control, const lp_sensor sensors[], size_t count,
                       lp_reading readings[], lp_error *error) LP_PER_LEVEL(lp_take_readings);
 lp_rgb lp_probe_run(const lp_world *world, int thread, const lp_run *run, lp_run_detail *detail)
     LP_PER_LEVEL(lp_probe_run);
+void lp_fill_account(const lp_world *world, int thread, const lp_account_run *run, lp_account_row account[])
+    LP_PER_LEVEL(lp_fill_account);

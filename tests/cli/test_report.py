@@ -140,3 +140,40 @@ class ReportTest(ProgramTest):
         self.assertEqual(len(self.table("coarsest")), 1 + len(found["coarsest"]))
         self.assertEqual(self.browser.evaluate("['lights', 'cuts'].map(id => !byId(id).offsetParent)"), [True, False])
         self.assertEqual(self.canvas("test"), read_png(self.folder / "out/test.png")[2])
+
+    def test_a_models_report_shows_its_lights_with_shadows_and_without(self):
+        lights = [*YARD["lights"], {"type": "sun", "name": "<b>sun", "illuminance": 20, "to_sun": [1, 1, 0]}]
+        lights[-1]["angular_diameter"] = 20
+        self.open(
+            YARD | {"lights": [light | {"shadows": False} for light in lights]}, "--backend", "realtime", "--white", 20
+        )
+        unshadowed = read_png(self.folder / "out/test.png")[2]
+        self.open(YARD | {"lights": lights}, "--backend", "realtime", "--white", 20)
+        for cells, key in zip(self.table("causes")[1:], ("unshadowed", "shadows", "shadowed"), strict=True):
+            self.assertTrue(cells[0].lower().startswith(key))
+            self.assertEqual(float(cells[3]), float(f"{self.report[key]['bias']:.3g}"))
+        heading, *rows = self.table("lights")
+        self.assertEqual([row[0] for row in rows], ["strong", "<b>sun", "weak"])
+        strong, expected = dict(zip(heading, rows[0], strict=True)), self.report["lights"][1]["shadowed"]
+        self.assertEqual(float(strong["Shadowed"]), float(f"{expected['rmse']:.3g}"))
+        self.assertEqual(strong["Shadowed, %"], f"{100 * expected['relative']:.3g}%")
+        self.assertIn("from shadows, most of all in strong", self.text("summary"))
+        self.assertIn("the reference has a noise of", self.text("noise"))
+        self.assertEqual(self.canvas("reference"), read_png(self.folder / "out/reference.png")[2])
+        self.assert_readout(self.report["worst"]["x"], self.report["worst"]["y"])
+        self.assertNotEqual(self.canvas("test"), unshadowed)
+        self.browser.click("#no-shadows")
+        self.assertEqual(self.canvas("test"), unshadowed)
+        self.assertLess(max(abs(a - b) for a, b in zip(self.canvas("reference"), unshadowed, strict=True)), 30)
+
+    def test_a_models_gouraud_report_has_both_cuts_and_lights(self):
+        self.open(YARD, "--gouraud", "--backend", "realtime", width=380)
+        self.assertLessEqual(self.browser.evaluate("document.documentElement.scrollWidth"), 380)
+        self.assertEqual(
+            [row[0][:5] for row in self.table("causes")[1:]], ["Inter", "Round", "Model", "Shado", "Toget"]
+        )
+        self.assertCountEqual([row[0] for row in self.table("lights")[1:]], ["strong", "weak"])
+        shown = "['lights', 'cuts', 'frame'].map(id => !!byId(id).offsetParent)"
+        self.assertEqual(self.browser.evaluate(shown), [True, True, False])
+        self.open(YARD | {"lights": []}, "--backend", "realtime")
+        self.assertIn("No error", self.text("summary"))

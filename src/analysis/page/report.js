@@ -8,8 +8,11 @@ const columns = Math.ceil(report.width / view.step);
 const rows = Math.ceil(report.height / view.step);
 const unit = report.unit.replace("m2", "m²");
 const { gouraud } = report;
-const lights = gouraud ? [] : [...report.lights, report.seen_directly];
+const isModel = "unshadowed" in report; // realtime or a plug-in, and not the port
+const others = isModel ? [report.emissive_shapes, report.seen_directly].filter((row) => row.mean) : [report.seen_directly];
+const lights = report.lights ? [...report.lights, ...others] : [];
 
+const METRICS = ["rmse", "max_abs", "bias", "rel_mse", "flip"];
 const PARTS = ["inputs", "arithmetic", "visibility"]; // of the total
 const CAUSES = {
   inputs: ["Inputs", "the scene, rounded to fixed point"],
@@ -23,7 +26,14 @@ const GOURAUD_CAUSES = {
   rounding: ["Rounding", "the reference's tables and pixels, in five bits"],
   arithmetic: ["Arithmetic", "the back end's tables, with the same shadows"],
   visibility: ["Visibility", "corners whose shadow flipped"],
+  model: ["Model", "the back end's tables, as wrong as with shadows off"],
+  shadows: ["Shadows", "those that it lacks, or casts otherwise"],
   total: ["Together", "test against light at every pixel"],
+};
+const MODEL_PARTS = {
+  unshadowed: ["Unshadowed", "the model alone: shadows off on both sides"],
+  shadows: ["Shadows", "those that it lacks, or casts otherwise"],
+  shadowed: ["Shadowed", "together: test against the reference with its shadows"],
 };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -74,6 +84,26 @@ function summarizeTraced() {
   ];
 }
 
+const realError = (size) => (size.within_noise ? 0 : size.rmse);
+
+// An error too small for 32-bit floats to vouch for is not blamed on anything.
+function summarizeModel() {
+  const part = greatest(["unshadowed", "shadows"], (key) => realError(report[key]));
+  const figure = (size) => (size.within_noise ? "within noise" : number(size.rmse));
+  const unitName = gouraud ? ", in steps" : "";
+  const blame = () => [
+    ...["The greater part of the error is from ", strong(part === "shadows" ? "shadows" : "the model")],
+    ...[", most of all in ", strong(greatest(lights, (each) => realError(each[part])).name), "."],
+  ];
+  const isWrong = realError(report[part]) > 0 && !(report[part].relative !== null && report[part].relative < 1e-5);
+  return [
+    isWrong && lights.length ? blame() : ["No error stands out from noise and rounding."],
+    [`Shadowed rmse${unitName}`, figure(report.shadowed)],
+    [`Unshadowed rmse${unitName}`, figure(report.unshadowed)],
+    [`Reference's noise${unitName}`, number(report.noise, 2)],
+  ];
+}
+
 function summarizeGouraud() {
   const { causes, corners } = gouraud;
   const cause = greatest(Object.keys(causes).slice(0, -1), (key) => causes[key].rmse);
@@ -102,7 +132,7 @@ function showHeader() {
     ...(report.test_scale === 1 ? [] : [`test × ${number(report.test_scale, 6)} in the metrics and pictures`]),
   ].join(" · ");
 
-  const [summary, ...figures] = gouraud ? summarizeGouraud() : summarizeTraced();
+  const [summary, ...figures] = (isModel ? summarizeModel : gouraud ? summarizeGouraud : summarizeTraced)();
   byId("summary").append(...summary);
 
   Object.assign(byId("verdict"), {
@@ -115,7 +145,7 @@ function showHeader() {
   const overflows = Object.values(report.overflows).reduce((sum, value) => sum + value, 0);
   for (const [name, value] of [
     ["PSNR of the PNGs", decibels(report.png.psnr)],
-    ["Within one code", percent(report.png.within_one_code)],
+    ...(isModel ? [] : [["Within one code", percent(report.png.within_one_code)]]),
     ["Mean FLIP", number(report.flip)],
     ...figures,
     ["Overflows", flagged(count(overflows), overflows > 0)],
@@ -124,13 +154,16 @@ function showHeader() {
   }
 }
 
+const inNoise = () => element("span", { className: "zero" }, "within noise");
+
 // The parts come first, and then their total.
-function showCauses(names, sizes) {
-  const parts = Object.keys(names).slice(0, Object.keys(names).indexOf("total"));
+function showCauses(names, sizes, total = "total") {
+  const keys = Object.keys(names).filter((key) => key in sizes);
+  const parts = keys.slice(0, keys.indexOf(total));
   const most = Math.max(...parts.map((key) => sizes[key].rmse));
-  const causes = Object.entries(names).map(([key, [name, meaning]]) => {
-    const size = sizes[key];
-    const rmse = parts.includes(key) ? withMeter(size.rmse, most) : number(size.rmse);
+  const causes = keys.map((key) => {
+    const [[name, meaning], size] = [names[key], sizes[key]];
+    const rmse = size.within_noise ? inNoise() : parts.includes(key) ? withMeter(size.rmse, most) : number(size.rmse);
     return [[name, element("small", {}, meaning)], rmse, number(size.max_abs), number(size.bias)];
   });
   fillTable("causes", ["Cause", "rmse", "max_abs", "bias"], causes);
@@ -141,7 +174,44 @@ function showTraced() {
   byId("flips").textContent =
     `A hit flipped in ${counted(report.flipped_hit_pixels, "pixel")}, ` +
     `and a shadow in ${count(report.flipped_shadow_pixels)}.`;
-  showLights("Together");
+  byId("lights-note").textContent =
+    "Each light's mean and the rmse of its errors, as shares of white. Sort by any heading.";
+  const sizes = { "Mean light": { read: (light) => light.mean } };
+  for (const key of [...PARTS, "total"]) sizes[CAUSES[key][0]] = { read: (light) => light.causes[key].rmse };
+  sizes["Flipped pixels"] = { read: (light) => light.flipped_pixels, show: (light) => count(light.flipped_pixels) };
+  showLights(sizes, "Together");
+}
+
+function showModel() {
+  if (!gouraud) {
+    showCauses(MODEL_PARTS, report, "shadowed");
+    const samples = `${count(Math.round(report.reference_samples))} samples of each light for a pixel`;
+    byId("noise").textContent =
+      "As shares of white. Pixel by pixel, the first two add up to the third. " +
+      (report.noise
+        ? `With ${samples}, the reference has a noise of ${number(report.noise, 2)}. ` +
+          "Noise is taken out of these rmse and the lights', but is in the heat map and all other figures."
+        : "The reference has no noise.");
+  }
+  byId("lights-note").textContent =
+    `Each light's mean and the rmse of its errors, ${gouraud ? "in steps at the corners" : "as shares of white"}. ` +
+    "A percentage is of the light's own rms in the reference. Sort by any heading.";
+  const sizes = { "Mean light": { read: (light) => light.mean } };
+  for (const key of ["shadowed", "unshadowed", "shadows"]) {
+    const show = (light) => (light[key].within_noise ? inNoise() : null);
+    const share = (light) => (light[key].relative === null ? "none" : `${number(100 * light[key].relative)}%`);
+    sizes[MODEL_PARTS[key][0]] = { read: (light) => realError(light[key]), show };
+    if (key === "shadows") continue;
+    const read = (light) => (light[key].within_noise ? 0 : light[key].relative);
+    sizes[`${MODEL_PARTS[key][0]}, %`] = { read, show: (light) => show(light) ?? share(light) };
+  }
+  sizes.Noise = { read: (light) => light.shadowed.noise };
+  showLights(sizes, "Shadowed");
+  const metrics = report.without_shadows;
+  fillTable("unshadowed-metrics", ["Of value / white", ""], [
+    ...METRICS.map((key) => [key, number(metrics[key], 4)]),
+    ["psnr", decibels(metrics.psnr)],
+  ]);
 }
 
 function showGouraud() {
@@ -166,7 +236,7 @@ function showGouraud() {
 }
 
 function showTables() {
-  const metrics = ["rmse", "max_abs", "bias", "rel_mse", "flip"].map((key) => {
+  const metrics = METRICS.map((key) => {
     const limit = key in report.limits ? ` (limit ${report.limits[key]})` : "";
     return [key, flagged(number(report[key], 4) + limit, Math.abs(report[key]) > report.limits[key])];
   });
@@ -179,7 +249,7 @@ function showTables() {
     ["Pixels per degree", number(report.ppd)],
   ]);
   const overflows = Object.entries(report.overflows).map(([name, value]) => [name, flagged(count(value), value > 0)]);
-  fillTable("overflows", ["Operation", "Saturated results"], overflows);
+  fillTable("overflows", ["Operation", isModel ? "Results that did not fit" : "Saturated results"], overflows);
   fillTable("frame", ["How the back end holds the scene", ""], [
     ["Origin (m)", report.origin.map((value) => number(value, 9)).join(", ")],
     ["Units per metre", number(report.units_per_metre, 6)],
@@ -187,24 +257,21 @@ function showTables() {
   ]);
 }
 
-function showLights(sortedBy) {
-  const sizes = { "Mean light": (light) => light.mean };
-  for (const key of Object.keys(report.seen_directly.causes)) sizes[CAUSES[key][0]] = (light) => light.causes[key].rmse;
-  sizes["Flipped pixels"] = (light) => light.flipped_pixels;
-  const size = sizes[sortedBy];
-  const most = size(greatest(lights, size));
+// Each column reads a number from a light, and may have its own way to show some of them.
+function showLights(sizes, sortedBy) {
+  const size = sizes[sortedBy].read;
+  const most = lights.reduce((best, light) => Math.max(best, size(light)), 0);
   const wanted = byId("light-filter").value.toLowerCase();
   const shown = lights.filter((light) => light.name.toLowerCase().includes(wanted)).sort((a, b) => size(b) - size(a));
 
-  const sortBy = (name) => showLights(name).focus();
+  const sortBy = (name) => showLights(sizes, name).focus();
   const buttons = Object.keys(sizes).map((name) => element("button", { onclick: () => sortBy(name) }, name));
   const cells = (light) =>
-    Object.entries(sizes).map(([name, read]) => {
-      if (name === "Flipped pixels") return count(read(light));
-      return name === sortedBy ? withMeter(read(light), most) : number(read(light));
+    Object.entries(sizes).map(([name, { read, show }]) => {
+      return show?.(light) ?? (name === sortedBy ? withMeter(read(light), most) : number(read(light)));
     });
   fillTable("lights", ["Light", ...buttons], shown.map((light) => [light.name, ...cells(light)]));
-  byId("light-filter").oninput = () => showLights(sortedBy);
+  byId("light-filter").oninput = () => showLights(sizes, sortedBy);
   const chosen = buttons[Object.keys(sizes).indexOf(sortedBy)];
   chosen.parentNode.setAttribute("aria-sort", "descending");
   return chosen;
@@ -269,13 +336,14 @@ function showCommand() {
   };
 }
 
-// Undoes pack_cells of page.c.
+// Undoes pack_cells of page.c. Gives the cells with shadows, and then any without.
 async function unpackCells() {
   const text = atob(byId("cells").textContent);
   const packed = new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
   const stream = new Blob([packed]).stream().pipeThrough(new DecompressionStream("deflate"));
   const planes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const size = columns * rows;
+  const starts = isModel ? [0, columns * rows] : [0];
+  const size = starts.length * columns * rows;
   const word = (index, cell) => {
     const at = 4 * index * size + cell;
     return planes[at] | (planes[at + size] << 8) | (planes[at + 2 * size] << 16) | (planes[at + 3 * size] << 24);
@@ -288,12 +356,12 @@ async function unpackCells() {
       test[i] = reference[i] + unfold(word(3 + channel, cell));
     }
   }
-  return {
-    reference: new Float32Array(reference.buffer),
-    test: new Float32Array(test.buffer),
-    heat: (cell) => word(6, cell),
-    place: (cell) => word(7, cell),
-  };
+  return starts.map((start) => ({
+    reference: new Float32Array(reference.buffer).subarray(3 * start),
+    test: new Float32Array(test.buffer).subarray(3 * start),
+    heat: (cell) => word(6, start + cell),
+    place: (cell) => word(7, start + cell),
+  }));
 }
 
 // As lp_display_image makes a PNG's code.
@@ -343,15 +411,16 @@ function moveWipe(share) {
   byId("wipe-stage").style.setProperty("--wipe", `${byId("wipe").value}%`);
 }
 
-function showPictures(cells) {
-  let [column, row] = [0, 0];
+function showPictures(layers) {
+  let [cells, column, row] = [layers[0], 0, 0];
   const moveCursor = (toColumn, toRow) => {
     [column, row] = [clamp(Math.floor(toColumn), 0, columns - 1), clamp(Math.floor(toRow), 0, rows - 1)];
     showPixel(cells, column, row);
   };
-  paint("heat", (cell, channel) => view.heatColors[cells.heat(cell)][channel]);
-  paint("reference", (cell, channel) => toCode(cells.reference[3 * cell + channel]));
-  byId("rgb555").onchange = () => {
+  byId("rgb555").onchange = byId("no-shadows").onchange = () => {
+    cells = layers[Number(byId("no-shadows").checked)];
+    paint("heat", (cell, channel) => view.heatColors[cells.heat(cell)][channel]);
+    paint("reference", (cell, channel) => toCode(cells.reference[3 * cell + channel]));
     paint("test", (cell, channel) => toTestCode(cells.test[3 * cell + channel]));
     byId("test-tag").textContent = report.backend + (byId("rgb555").checked ? ", RGB555" : "");
     moveCursor(column, row);
@@ -383,8 +452,13 @@ function showPictures(cells) {
 document.body.style.setProperty("--aspect", columns / rows);
 showHeader();
 showTables();
-for (const part of document.querySelectorAll(gouraud ? ".traced" : ".gouraud")) part.hidden = true;
-(gouraud ? showGouraud : showTraced)();
+const kinds = { model: isModel, fixed: !isModel, gouraud, port: !isModel && !gouraud };
+for (const part of document.querySelectorAll("[data-for]")) {
+  part.hidden = !part.dataset.for.split(" ").some((kind) => kinds[kind]);
+}
+if (kinds.port) showTraced();
+if (gouraud) showGouraud();
+if (isModel) showModel();
 showHistogram();
 showLegend();
 showCommand();
