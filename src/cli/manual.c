@@ -81,7 +81,7 @@ static void print_command(const lp_command *command) {
         print_between(option.placeholder[0] ? " \\fI" : "", option.placeholder, "\\fR\n");
         print_between("", option.help, "\n");
     }
-    print_between(".PP\nExamples:\n.PP\n.EX\n", command->examples, ".EE\n");
+    print_between(".PP\nExamples:\n.PP\n.nf\n", command->examples, ".fi\n");
 }
 
 void lp_print_manual(const lp_command *const commands[], size_t count) {
