@@ -41,6 +41,6 @@ foreach(level ${cpu_levels})
   endforeach()
 endforeach()
 
-foreach(folder saturn_port backend analysis cli)
+foreach(folder saturn_port backend analysis library cli packaging)
   add_subdirectory(${folder})
 endforeach()
