@@ -30,6 +30,9 @@ float lp_pixel_heat(const lp_finding *finding, size_t pixel);
 /* An object for the caller to delete. Numbers that are not finite become null. */
 cJSON *lp_describe_finding(const lp_finding *finding);
 
+/* Adds `passed`, `limits` and `failures`. */
+void lp_describe_verdict(const lp_verdict *verdict, const char *const metric_names[], cJSON *json);
+
 /* As text that ends in a new line. Bytes that are not UTF-8 become U+FFFD. */
 bool lp_print_json(lp_arena *arena, const cJSON *json, lp_bytes *text, lp_error *error);
 

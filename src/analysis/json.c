@@ -66,12 +66,12 @@ static cJSON *describe_place(const lp_pair *pair, size_t pixel) {
     return place;
 }
 
-static void describe_verdict(const lp_verdict *verdict, cJSON *json) {
+void lp_describe_verdict(const lp_verdict *verdict, const char *const metric_names[], cJSON *json) {
     cJSON_AddBoolToObject(json, "passed", verdict->failure_count == 0);
     cJSON *limits = cJSON_AddObjectToObject(json, "limits");
     for (lp_metric metric = 0; metric < LP_METRIC_COUNT; metric++) {
         if (verdict->limits.is_set[metric]) {
-            cJSON_AddNumberToObject(limits, LP_METRIC_NAMES[metric], verdict->limits.most[metric]);
+            cJSON_AddNumberToObject(limits, metric_names[metric], verdict->limits.most[metric]);
         }
     }
     cJSON *failures = cJSON_AddArrayToObject(json, "failures");
@@ -88,7 +88,7 @@ cJSON *lp_describe_finding(const lp_finding *finding) {
     for (lp_metric metric = 0; metric < LP_METRIC_COUNT; metric++) {
         cJSON_AddNumberToObject(json, LP_METRIC_NAMES[metric], difference->metrics[metric]);
     }
-    describe_verdict(&finding->verdict, json);
+    lp_describe_verdict(&finding->verdict, LP_METRIC_NAMES, json);
     cJSON_AddStringToObject(json, "compared_as",
                             pair->code_meanings    ? "codes"
                             : lp_is_in_steps(pair) ? "steps"

@@ -31,6 +31,9 @@ typedef struct lp_arguments {
     int backend, quantity, estimator, cpu_level, heat_map;
     double samples, bounces, seed, threads, precision, time_limit, white, pixels_per_degree, test_scale, rays;
     double corner_samples;
+    double tolerance, points, distances[2];
+    const char *light;
+    bool every_light;
     double frame;
     int frames[2]; /* the first and the last */
     const char *mask, *view_file, *camera, *plugin, *checkpoint;
@@ -57,6 +60,7 @@ typedef enum lp_option_group {
     LP_IES_PLOT_OPTIONS = 4096,
     LP_IES_BAKE_OPTIONS = 8192,
     LP_CAMERA_OPTIONS = LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS | LP_EXPORT_OPTIONS,
+    LP_SWEEP_OPTIONS = 1 << 20,
     LP_HELP_OPTION = 1 << 30, /* for commands that have no other */
     LP_ALL_OPTIONS = INT32_MAX
 } lp_option_group;
@@ -78,8 +82,8 @@ typedef struct lp_command {
     size_t action_count;
 } lp_command;
 
-extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_bench_command,
-    lp_cal_command, lp_ies_command, lp_export_command, lp_schema_command;
+extern const lp_command lp_render_command, lp_measure_command, lp_diff_command, lp_compare_command, lp_sweep_command,
+    lp_bench_command, lp_cal_command, lp_ies_command, lp_export_command, lp_schema_command;
 
 /* The action that a word names, or else the command itself. The word may be null. */
 const lp_command *lp_find_action(const lp_command *command, const char *word);

@@ -38,11 +38,8 @@ static void offer_options(const lp_command *command, const char *typed) {
 static void offer_values(const lp_option_help *option, const char *lead, const char *typed) {
     puts(strcmp(option->placeholder, "DIR") == 0 ? "folders" : option->takes_path ? "files" : "words");
     for (size_t i = 0; i < option->word_count; i++) {
-        offer(typed, lead, option->words[i], "", "");
-    }
-    for (lp_metric metric = 0; option->takes_limit && metric < LP_METRIC_COUNT; metric++) {
-        if (metric != LP_PSNR) {
-            offer(typed, lead, LP_METRIC_NAMES[metric], "=", "");
+        if (option->words[i] != LP_METRIC_NAMES[LP_PSNR]) {
+            offer(typed, lead, option->words[i], option->takes_limit ? "=" : "", "");
         }
     }
 }

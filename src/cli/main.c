@@ -9,9 +9,9 @@
 #include "cli/manual.h"
 #include "cli/terminal.h"
 
-static const lp_command *const COMMANDS[] = {&lp_render_command,  &lp_measure_command, &lp_diff_command,
-                                             &lp_compare_command, &lp_export_command,  &lp_bench_command,
-                                             &lp_ies_command,     &lp_cal_command,     &lp_schema_command};
+static const lp_command *const COMMANDS[] = {
+    &lp_render_command, &lp_measure_command, &lp_diff_command, &lp_compare_command, &lp_sweep_command,
+    &lp_export_command, &lp_bench_command,   &lp_ies_command,  &lp_cal_command,     &lp_schema_command};
 
 static void print_overview(FILE *stream) {
     fputs("usage: lightproof COMMAND [options]\n\nA ray tracer that tells you whether a light model is right.\n\n",

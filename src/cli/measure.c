@@ -7,6 +7,8 @@
 #include "cli/gouraud.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
+#include "scene/bounds.h"
+#include "scene/lone_light.h"
 
 enum {
     COLUMN_COUNT = 11,
@@ -79,9 +81,18 @@ static void warn_of_shortfall(const lp_reading readings[], size_t count, const l
     }
 }
 
+static bool isolate_light(lp_arena *arena, const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
+    size_t index;
+    return ((!arguments->gouraud || LP_FAIL(error, "it leaves out the shapes, whose corners --gouraud lights")) &&
+            lp_find_light(scene, arguments->light, &index, error) &&
+            lp_isolate_light(arena, lp_scene_bounds(scene), index, scene, error)) ||
+           LP_FAIL_IN(error, "--alone");
+}
+
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     const char *points = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
-    if (!lp_open_scene(arguments, scene, error)) {
+    if (!lp_open_scene(arguments, scene, error) ||
+        (arguments->light && !isolate_light(arena, arguments, scene, error))) {
         return LP_EXIT_BAD_INPUT;
     }
     lp_settings settings = lp_default_settings(scene);

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "analysis/finding.h"
+#include "analysis/sweep.h"
 #include "base/numbering.h"
 #include "base/text.h"
 #include "cli/command.h"
@@ -26,6 +27,7 @@ typedef enum value_kind {
     BOUNCES,
     SIZE,
     RANGE,
+    INTERVAL,
     LIMIT,
     NAME,
     PATH,
@@ -56,8 +58,29 @@ static const option_entry OPTIONS[] = {
     {"output", 'o', LP_COMPARE_OPTIONS | LP_EXPORT_OPTIONS, "DIR", "the folder to write into; it is made if need be",
      OUTPUT, AT(outputs)},
     {"fail-above", 0, LP_JUDGING_OPTIONS, "METRIC=X",
-     "exit 1 past X in rmse, max_abs, bias, rel_mse or flip; repeatable", LIMIT, AT(limits), 0, 1e300},
-    {"json", 0, LP_JUDGING_OPTIONS | LP_BENCH_OPTIONS, "", "print JSON in place of the table", FLAG, AT(json)},
+     "exit 1 past X in rmse, max_abs, bias, rel_mse or flip; repeatable", LIMIT, AT(limits), 0, 1e300,
+     ONE_OF(LP_METRIC_NAMES)},
+    {"output", 'o', LP_SWEEP_OPTIONS, "DIR", "a folder for each light's plot and worst points", OUTPUT, AT(outputs)},
+    {"backend", 0, LP_SWEEP_OPTIONS, "NAME", "saturn (default), realtime, or the path of a plug-in", BACKEND,
+     AT(backend), ONE_OF(LP_BACKEND_NAMES)},
+    {"light", 0, LP_SWEEP_OPTIONS, "NAME", "only this one, by name or by number from 1", NAME, AT(light)},
+    {"every-light", 0, LP_SWEEP_OPTIONS, "", "also those that differ from another only in position", FLAG,
+     AT(every_light)},
+    {"distance", 0, LP_SWEEP_OPTIONS, "NEAR:FAR", "metres from the light (0.001:100000)", INTERVAL, AT(distances), 1e-9,
+     1e11},
+    {"tolerance", 0, LP_SWEEP_OPTIONS, "SHARE", "the error that is still safe (0.01, which is 1%)", NUMBER,
+     AT(tolerance), 1e-6, 1},
+    {"points", 0, LP_SWEEP_OPTIONS, "N", "about how many to try (100000; 10000 where light is sampled)", WHOLE_NUMBER,
+     AT(points), 1000, 1e7},
+    {"samples", 0, LP_SWEEP_OPTIONS, "N", "the most for a point whose light is sampled (1024)", WHOLE_NUMBER,
+     AT(samples), 1024, LP_MAX_SAMPLES},
+    {"bounces", 0, LP_SWEEP_OPTIONS, "0", "only direct light is swept", BOUNCES, AT(bounces), 0, LP_MAX_BOUNCES},
+    {"fail-above", 0, LP_SWEEP_OPTIONS, "METRIC=X",
+     "exit 1 past X in max_abs, max_rel, overflows, rmse, bias or rel_mse", LIMIT, AT(limits), 0, 1e300,
+     ONE_OF(LP_SWEEP_METRIC_NAMES)},
+    {"alone", 0, LP_SENSOR_OPTIONS, "LIGHT", "only this light, without the shapes, as sweep reads it", NAME, AT(light)},
+    {"json", 0, LP_SWEEP_OPTIONS | LP_JUDGING_OPTIONS | LP_BENCH_OPTIONS, "", "print JSON in place of the table", FLAG,
+     AT(json)},
     {"mask", 0, LP_JUDGING_OPTIONS, "IMAGE", "compare only where this picture is white", PATH, AT(mask)},
     {"test-scale", 0, LP_JUDGING_OPTIONS, "K", "multiply the test's light by K first", NUMBER, AT(test_scale), 1e-30,
      1e30},
@@ -177,20 +200,31 @@ static bool read_range(const option_entry *option, lp_span text, int range[2], l
     return true;
 }
 
+static bool read_interval(const option_entry *option, lp_span text, double ends[2], lp_error *error) {
+    const char *colon = strchr(text.start, ':');
+    if (!colon) {
+        return LP_FAIL(error, "must be like 0.5:200, not \"%.*s\"", LP_QUOTE(text));
+    }
+    return read_number(option, lp_trim((lp_span){text.start, colon}), &ends[0], error) &&
+           read_number(option, lp_trim((lp_span){colon + 1, text.end}), &ends[1], error) &&
+           (ends[0] < ends[1] || LP_FAIL(error, "the first must be the lesser, in \"%.*s\"", LP_QUOTE(text)));
+}
+
 static bool read_limit(const option_entry *option, lp_span text, lp_limits *limits, lp_error *error) {
     const char *equals = strchr(text.start, '=');
     if (!equals) {
-        return LP_FAIL(error, "must be like flip=0.05, not \"%.*s\"", LP_QUOTE(text));
+        return LP_FAIL(error, "must be like %s=0.05, not \"%.*s\"", option->words[option->word_count - 1],
+                       LP_QUOTE(text));
     }
     char name[64];
     const lp_span typed_name = lp_trim((lp_span){text.start, equals});
     snprintf(name, sizeof name, "%.*s", LP_QUOTE(typed_name));
     int metric;
     double most;
-    if (!lp_choose_word("metric", name, LP_METRIC_NAMES, LP_METRIC_COUNT, &metric, error)) {
+    if (!lp_choose_word("metric", name, option->words, option->word_count, &metric, error)) {
         return false;
     }
-    if (metric == LP_PSNR) {
+    if (option->words[metric] == LP_METRIC_NAMES[LP_PSNR]) {
         return LP_FAIL(error,
                        "psnr rises as pictures agree; limit rmse instead, which is 0.01 at 40 dB and 0.001 at 60");
     }
@@ -226,6 +260,8 @@ static bool read_value(const option_entry *option, const char *value, lp_argumen
         return read_size(text, arguments, error);
     case RANGE:
         return read_range(option, text, field, error);
+    case INTERVAL:
+        return read_interval(option, text, field, error);
     case LIMIT:
         return read_limit(option, text, field, error);
     case NAME:

@@ -63,3 +63,14 @@ lp_bounds lp_light_bounds(const lp_light *light) {
     }
     return LP_EMPTY_BOUNDS;
 }
+
+lp_bounds lp_scene_bounds(const lp_scene *scene) {
+    lp_bounds bounds = LP_EMPTY_BOUNDS;
+    for (size_t i = 0; i < scene->shape_count; i++) {
+        bounds = lp_bounds_join(bounds, lp_shape_bounds(&scene->shapes[i]));
+    }
+    for (size_t i = 0; i < scene->light_count; i++) {
+        bounds = lp_bounds_join(bounds, lp_light_bounds(&scene->lights[i]));
+    }
+    return bounds;
+}

@@ -4,13 +4,7 @@
 
 /* Of shapes and lights. Where those have no size, a room-sized box stands in. */
 static lp_bounds bounds_to_frame(const lp_scene *scene) {
-    lp_bounds bounds = LP_EMPTY_BOUNDS;
-    for (size_t i = 0; i < scene->shape_count; i++) {
-        bounds = lp_bounds_join(bounds, lp_shape_bounds(&scene->shapes[i]));
-    }
-    for (size_t i = 0; i < scene->light_count; i++) {
-        bounds = lp_bounds_join(bounds, lp_light_bounds(&scene->lights[i]));
-    }
+    const lp_bounds bounds = lp_scene_bounds(scene);
     if (lp_bounds_diagonal(bounds) > 0) {
         return bounds;
     }
