@@ -42,14 +42,14 @@ def run_case(case: Case, folder: Path) -> list[Result]:
     (folder / "scene.rad").write_text(describe_light(case.light) + "".join(faces))
     (folder / "scene.oct").write_bytes(radiance("oconv", "scene.rad", folder=folder))
 
-    def rtrace(*options: object) -> np.ndarray:
-        text = sensor_lines(all_sensors(case)) * ROUNDS
+    def rtrace(repeats: int, *options: object) -> np.ndarray:
+        text = sensor_lines(all_sensors(case)) * ROUNDS * repeats
         output = radiance("rtrace", *CONVERGED.split(), "-fad", "-I", *options, "scene.oct", text=text, folder=folder)
-        return np.frombuffer(output).reshape(ROUNDS, -1, 3)[..., 1]
+        return np.asarray(np.frombuffer(output).reshape(ROUNDS, repeats, -1, 3)[..., 1].mean(axis=1))
 
-    direct = rtrace("-ab", 0, "-ds", 0.01)
-    if not case.is_reflected:
-        return summarise(case, direct)
-    # With a least weight of 1 / paths, each goes on alone and roulette ends it.
     paths = round(paths_per_sensor(case, RAYS))
-    return summarise(case, rtrace("-ab", 1000, "-ad", paths, "-lw", 1 / paths) - direct)
+    if not case.is_reflected:
+        return summarise(case, rtrace(paths // 32, "-ab", 0))
+    # With a least weight of 1 / paths, each goes on alone until roulette ends it. These lights are too small to jitter.
+    total = rtrace(1, "-dj", 0, "-ab", 1000, "-ad", paths, "-lw", 1 / paths)
+    return summarise(case, total - rtrace(1, "-dj", 0, "-ab", 0))
