@@ -1,4 +1,6 @@
 /* Where things went wrong, and how often. */
+#include "cal/faults.h"
+
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -82,6 +84,47 @@ static size_t reading_order(const lp_cal_library *library, const char *at) {
         order += (size_t)(source->text.end - source->text.start) + 1;
     }
     return order;
+}
+
+static const char *text_at(const lp_cal_library *library, size_t order) {
+    for (const lp_cal_source *source = library->sources; source; source = source->previous) {
+        const size_t start = reading_order(library, source->text.start);
+        if (order >= start) {
+            return order - start <= (size_t)(source->text.end - source->text.start)
+                       ? source->text.start + (order - start)
+                       : NULL;
+        }
+    }
+    return NULL;
+}
+
+bool lp_cal_has_stopped(const lp_cal_library *library) {
+    return library && library->has_stopped;
+}
+
+size_t lp_cal_list_faults(const lp_cal_library *library, lp_mishap faults[LP_CAL_FAULT_SLOTS]) {
+    size_t count = 0;
+    for (size_t slot = 0; library && slot < LP_CAL_FAULT_SLOTS; slot++) {
+        const struct lp_cal_tally *tally = &library->tallies[slot];
+        if (tally->count > 0 && tally->cause) {
+            faults[count] = (lp_mishap){reading_order(library, tally->at), tally->count, ""};
+            snprintf(faults[count++].cause, LP_CAUSE_SIZE, "%s", tally->cause);
+        }
+    }
+    return count;
+}
+
+void lp_cal_add_faults(lp_cal_library *library, const lp_mishap *faults) {
+    lp_cal_fault fault = {.at = library ? text_at(library, faults->place) : NULL};
+    if (!fault.at) {
+        return;
+    }
+    for (size_t slot = 0; slot < LP_CAL_FAULT_SLOTS; slot++) {
+        fault.cause = library->tallies[slot].at == fault.at ? library->tallies[slot].cause : fault.cause;
+    }
+    fault.cause = fault.cause ? fault.cause : lp_format(library->arena, &(lp_error){0}, "%s", faults->cause);
+    fault.cause = fault.cause ? fault.cause : "a maths error";
+    lp_cal_count_fault(library, fault, faults->count);
 }
 
 static int compare_findings(const void *one, const void *other) {

@@ -4,12 +4,11 @@
 #include <stdatomic.h>
 
 #include "base/text.h"
-#include "cal/cal.h"
+#include "cal/faults.h"
 #include "cal/operation.h"
 
 enum {
-    LP_CAL_LONGEST_NAME = 127, /* the rest of a name is ignored */
-    LP_CAL_FAULT_SLOTS = 1024
+    LP_CAL_LONGEST_NAME = 127 /* the rest of a name is ignored */
 };
 
 /* The numbers that `$` takes, which are Radiance's up to LP_CAL_LAST_PUBLIC_CHANNEL. */
@@ -93,7 +92,7 @@ struct lp_cal_library {
     /* Written by running programs. */
     struct lp_cal_tally {
         const char *_Atomic at;
-        const char *cause;
+        const char *_Atomic cause;
         _Atomic uint64_t count;
     } tallies[LP_CAL_FAULT_SLOTS];
     atomic_bool has_stopped;

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "cluster/cluster.h"
 #include "scene/textures.h"
 
 static bool has_range(const lp_arguments *arguments) {
@@ -80,7 +81,7 @@ bool lp_plan_frames(lp_arena *arena, const lp_arguments *arguments, lp_scene *sc
                     lp_frames *frames, lp_error *error) {
     const int first = has_range(arguments) ? arguments->frames[0] : scene->sequences ? scene->sequences->frame : -1;
     *frames = (lp_frames){first, has_range(arguments) ? arguments->frames[1] - first + 1 : 1, first};
-    return check_outputs(arena, arguments, scene, frames, error) &&
+    return (!lp_is_first_rank() || check_outputs(arena, arguments, scene, frames, error)) &&
            (frames->count == 1 || !chooses_white || find_brightest(scene, frames, error));
 }
 

@@ -4,7 +4,7 @@
 
 #include "backend/gouraud.h"
 #include "base/text.h"
-#include "cli/terminal.h"
+#include "cli/ranks.h"
 #include "cli/tracing.h"
 
 bool lp_prepare_gouraud(const lp_arguments *arguments, lp_settings *defaults, lp_error *error) {
@@ -74,7 +74,7 @@ bool lp_measure_gouraud(lp_arena *arena, const lp_arguments *arguments, const lp
     lp_stage stage;
     lp_lit_level lit;
     lp_progress progress;
-    const lp_control control = lp_begin_work(&progress, INFINITY, arguments->quiet);
+    const lp_control control = lp_begin_shared_work(&progress, INFINITY, arguments->quiet);
     const bool is_done = light(arena, scene, settings, &control, &stage, &lit, error);
     lp_end_work(&progress);
     if (is_done && !lp_was_interrupted()) {

@@ -7,7 +7,7 @@
 #include "cli/command.h"
 #include "cli/completion.h"
 #include "cli/manual.h"
-#include "cli/terminal.h"
+#include "cli/ranks.h"
 
 static const lp_command *const COMMANDS[] = {
     &lp_render_command, &lp_measure_command, &lp_diff_command, &lp_compare_command, &lp_sweep_command,
@@ -51,6 +51,9 @@ static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_
         lp_print_help(command);
         return LP_EXIT_DONE;
     }
+    if (!command->uses_ranks && !lp_works_alone(command->name)) {
+        return LP_EXIT_DONE;
+    }
     if (arguments.threads > 0) {
         omp_set_num_threads((int)arguments.threads); /* for reading, writing and metrics too */
     }
@@ -73,10 +76,13 @@ int main(int count, char *words[]) {
     lp_handle_interrupts();
     lp_error error = {.warn = print_warning};
     lp_exit_status status = LP_EXIT_DONE;
-    if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0) {
+    if (!lp_start_ranks(words + 1, &error)) {
+        status = LP_EXIT_BAD_INPUT;
+    } else if (strcmp(words[1], "--help") == 0 || strcmp(words[1], "-h") == 0 || strcmp(words[1], "help") == 0) {
         print_overview(stdout);
     } else if (strcmp(words[1], "--version") == 0) {
-        printf("lightproof %s (%s, Embree %d)\n", LP_VERSION, LP_CPU_LEVEL_NAMES[lp_best_cpu_level()], LP_EMBREE_MAJOR);
+        printf("lightproof %s (%s, Embree %d%s)\n", LP_VERSION, LP_CPU_LEVEL_NAMES[lp_best_cpu_level()],
+               LP_EMBREE_MAJOR, lp_has_mpi() ? ", MPI" : "");
     } else if (strcmp(words[1], "--manual") == 0) {
         lp_print_manual(COMMANDS, LP_COUNT_OF(COMMANDS));
     } else if (strcmp(words[1], "--complete") == 0) {
@@ -91,8 +97,11 @@ int main(int count, char *words[]) {
         status = LP_EXIT_BAD_INPUT;
     }
     if (status == LP_EXIT_BAD_INPUT) {
+        lp_blame_rank(&error);
         fprintf(stderr, "lightproof: %s\n", error.message);
-        return LP_EXIT_BAD_INPUT;
+    } else if (lp_was_interrupted()) {
+        status = LP_EXIT_INTERRUPTED;
     }
-    return lp_was_interrupted() ? LP_EXIT_INTERRUPTED : (int)status;
+    lp_leave_cluster(status == LP_EXIT_BAD_INPUT ? error.message : NULL);
+    return lp_is_first_rank() ? (int)status : LP_EXIT_DONE; /* the first speaks for all */
 }

@@ -5,7 +5,7 @@
 
 #include "base/text.h"
 #include "cli/gouraud.h"
-#include "cli/terminal.h"
+#include "cli/ranks.h"
 #include "cli/tracing.h"
 #include "scene/bounds.h"
 #include "scene/lone_light.h"
@@ -81,6 +81,21 @@ static void warn_of_shortfall(const lp_reading readings[], size_t count, const l
     }
 }
 
+/* Only the first rank reads them, as a launcher gives standard input to no other. */
+static bool read_points(lp_arena *arena, const lp_arguments *arguments, lp_sensor **sensors, size_t *count,
+                        lp_error *error) {
+    const char *path = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
+    if (!path && isatty(STDIN_FILENO) && !arguments->quiet) {
+        fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
+    }
+    *sensors = NULL;
+    *count = 0;
+    if (lp_is_first_rank() && !lp_read_sensors(arena, path, sensors, count, error)) {
+        return false;
+    }
+    return (*sensors = lp_share_array(arena, *sensors, count, sizeof **sensors, error)) != NULL;
+}
+
 static bool isolate_light(lp_arena *arena, const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
     size_t index;
     return ((!arguments->gouraud || LP_FAIL(error, "it leaves out the shapes, whose corners --gouraud lights")) &&
@@ -90,7 +105,6 @@ static bool isolate_light(lp_arena *arena, const lp_arguments *arguments, lp_sce
 }
 
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
-    const char *points = arguments->files[1] && strcmp(arguments->files[1], "-") != 0 ? arguments->files[1] : NULL;
     if (!lp_open_scene(arguments, scene, error) ||
         (arguments->light && !isolate_light(arena, arguments, scene, error))) {
         return LP_EXIT_BAD_INPUT;
@@ -98,7 +112,8 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     lp_settings settings = lp_default_settings(scene);
     settings.quantity = LP_ILLUMINANCE;
     settings.samples = LP_DEFAULT_SENSOR_SAMPLES;
-    if (!lp_apply_arguments(arguments, &settings, error)) {
+    if (!lp_apply_arguments(arguments, &settings, error) ||
+        !lp_agree_on_job(arena, arguments, scene, &settings, error)) {
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments->gouraud) {
@@ -108,13 +123,10 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
         lp_set_error(error, "--white: measure needs it only with --gouraud; leave it out");
         return LP_EXIT_BAD_INPUT;
     }
-    if (!points && isatty(STDIN_FILENO) && !arguments->quiet) {
-        fputs("Type points as x y z dx dy dz, then Ctrl-D.\n", stderr);
-    }
     lp_sensor *sensors;
     size_t count;
     lp_reading *readings;
-    if (!lp_read_sensors(arena, points, &sensors, &count, error) ||
+    if (!read_points(arena, arguments, &sensors, &count, error) ||
         !(readings = LP_NEW(arena, lp_reading, count, error))) {
         return LP_EXIT_BAD_INPUT;
     }
@@ -122,13 +134,13 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     bool is_done = lp_create_renderer(scene, &settings, &renderer, error);
     if (is_done) {
         lp_progress progress;
-        const lp_control control = lp_begin_work(&progress, INFINITY, arguments->quiet);
+        const lp_control control = lp_begin_shared_work(&progress, INFINITY, arguments->quiet);
         is_done = lp_measure(&renderer, &control, sensors, count, readings, error);
         lp_end_work(&progress);
         lp_check_overflows(&renderer, &settings, error);
     }
     lp_release_renderer(&renderer);
-    if (is_done && !lp_was_interrupted()) {
+    if (is_done && !lp_was_interrupted() && lp_is_first_rank()) {
         is_done = print_table(arena, sensors, readings, count, error);
         warn_of_shortfall(readings, count, &settings, error);
     }
@@ -148,5 +160,6 @@ const lp_command lp_measure_command = {
     .needed_files = {"scene"},
     .most_files = 2,
     .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_SENSOR_OPTIONS,
+    .uses_ranks = true,
     .run = run,
 };

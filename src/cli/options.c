@@ -104,6 +104,8 @@ static const option_entry OPTIONS[] = {
      AT(frames), 0, LP_LAST_FRAME},
     {"white", 0, LP_PICTURE_OPTIONS | LP_DIFF_OPTIONS | LP_EXPORT_OPTIONS, "V", "the value that stands for full white",
      NUMBER, AT(white), 1e-30, 1e30},
+    {"checkpoint", 0, LP_RENDER_OPTIONS, "FILE", "save the render here as it goes, and resume from it", PATH,
+     AT(checkpoint)},
     {"false-color", 0, LP_PICTURE_OPTIONS, "", "draw PNGs in false colour, with a scale", FLAG, AT(false_color)},
     {"time-limit", 0, LP_PICTURE_OPTIONS, "SECONDS", "stop sampling by then", NUMBER, AT(time_limit), 1e-6, 1e9},
     {"samples", 0, LP_PICTURE_OPTIONS | LP_BENCH_OPTIONS, "N", "for each pixel", WHOLE_NUMBER, AT(samples), 1,

@@ -5,7 +5,8 @@
 #include "backend/gouraud.h"
 #include "cli/frames.h"
 #include "cli/gouraud.h"
-#include "cli/terminal.h"
+#include "cli/keeper.h"
+#include "cli/ranks.h"
 #include "cli/tracing.h"
 #include "image/write.h"
 
@@ -60,23 +61,47 @@ typedef struct exposure {
     double samples; /* for each pixel, on average */
     double seconds;
     double cpu_seconds;   /* summed over the threads */
+    double threads;       /* of all ranks */
     size_t polygon_count; /* with --gouraud, in place of the samples */
 } exposure;
 
-/* The renderer is zeroed at first, and is kept from frame to frame. */
-static bool expose(const lp_arguments *arguments, lp_scene *scene, const lp_settings *settings, lp_renderer *renderer,
-                   exposure *result, lp_error *error) {
+typedef struct job {
+    const lp_arguments *arguments;
+    lp_scene *scene;
+    lp_settings settings;
+    output_files outputs; /* of the frame in hand */
+    lp_frames frames;
+    bool is_white_chosen;
+    bool is_all_black;    /* so far */
+    lp_renderer renderer; /* zeroed at first, and kept from frame to frame */
+    lp_checkpoint_file checkpoint;
+} job;
+
+/* If the ranks have parted on an interrupt, the figures are the first's alone. */
+static bool add_up_ranks(exposure *result, lp_error *error) {
+    return (lp_sum_over_ranks(&result->cpu_seconds, error) && lp_sum_over_ranks(&result->threads, error)) ||
+           lp_was_interrupted();
+}
+
+static bool expose(job *work, exposure *result, lp_error *error) {
+    const lp_arguments *arguments = work->arguments;
+    const lp_settings *settings = &work->settings;
+    lp_scene *scene = work->scene;
+    lp_renderer *renderer = &work->renderer;
     bool is_done = arguments->gouraud || (renderer->world ? lp_refresh_lights(renderer, error)
                                                           : lp_create_renderer(scene, settings, renderer, error));
     if (is_done) {
         lp_progress progress;
-        const lp_control control = lp_begin_work(&progress, settings->time_limit, arguments->quiet);
+        lp_control control = lp_begin_shared_work(&progress, settings->time_limit, arguments->quiet);
+        control.keeper = lp_start_keeping(&work->checkpoint);
         const clock_t start = clock();
         is_done = arguments->gouraud
                       ? lp_render_gouraud(scene, settings, &control, &result->image, &result->polygon_count, error)
                       : lp_render(renderer, &control, &result->image, &result->samples, error);
         result->cpu_seconds = (double)(clock() - start) / CLOCKS_PER_SEC;
         result->seconds = lp_end_work(&progress);
+        result->threads = settings->threads;
+        is_done = is_done && add_up_ranks(result, error);
     }
     if (is_done && !arguments->gouraud) {
         lp_check_overflows(renderer, settings, error);
@@ -93,17 +118,6 @@ static bool is_black(const lp_image *image) {
     return true;
 }
 
-typedef struct job {
-    const lp_arguments *arguments;
-    lp_scene *scene;
-    lp_settings settings;
-    output_files outputs; /* of the frame in hand */
-    lp_frames frames;
-    bool is_white_chosen;
-    bool is_all_black; /* so far */
-    lp_renderer renderer;
-} job;
-
 static void report(const job *work, const exposure *result, const lp_display *display) {
     const output_files *outputs = &work->outputs;
     const lp_settings *settings = &work->settings;
@@ -116,6 +130,9 @@ static void report(const job *work, const exposure *result, const lp_display *di
     }
     printf("%zu %s in %.3f s (CPU %.3f s)", result->polygon_count ? result->polygon_count : (size_t)settings->samples,
            result->polygon_count ? "polygons" : "samples", result->seconds, result->cpu_seconds);
+    if (lp_cluster_ranks() && !lp_was_interrupted()) {
+        printf(" on %d ranks, %.0f threads", lp_cluster_ranks()->count, result->threads);
+    }
     if (outputs->has_png) {
         const char *source = work->frames.count > 1  ? " (chosen from the brightest frame)"
                              : result->polygon_count ? " (chosen from the corners)"
@@ -132,9 +149,11 @@ static bool render_frame(lp_arena *arena, job *work, int turn, lp_error *error) 
     exposure result = {0};
     if (!lp_turn_to_frame(arena, arguments, &work->frames, turn, scene, outputs->paths, error) ||
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
-        !expose(arguments, scene, &work->settings, &work->renderer, &result, error) ||
-        (lp_was_interrupted() && !name_as_partial(arena, outputs, error))) {
+        !expose(work, &result, error) || (lp_was_interrupted() && !name_as_partial(arena, outputs, error))) {
         return false;
+    }
+    if (!lp_is_first_rank()) {
+        return true;
     }
     if (turn + 1 == work->frames.count) {
         lp_release_renderer(&work->renderer); /* which leaves its memory to the encoders */
@@ -147,7 +166,7 @@ static bool render_frame(lp_arena *arena, job *work, int turn, lp_error *error) 
     }
     work->is_all_black = work->is_all_black && is_black(&result.image);
     report(work, &result, &display);
-    return true;
+    return result.samples == work->settings.samples || lp_vouch_for_checkpoint(&work->checkpoint, error);
 }
 
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
@@ -159,7 +178,10 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     work.is_white_chosen =
         arguments->gouraud ? lp_gouraud_white(scene) == 0 : work.outputs.has_png && scene->image.white == 0;
     bool is_fine = lp_apply_arguments(arguments, &work.settings, error) &&
-                   lp_plan_frames(arena, arguments, scene, work.is_white_chosen, &work.frames, error);
+                   lp_plan_frames(arena, arguments, scene, work.is_white_chosen, &work.frames, error) &&
+                   lp_open_checkpoint(arena, arguments, &work.settings, &work.checkpoint, error) &&
+                   lp_agree_on_job(arena, arguments, scene, &work.settings, error) &&
+                   lp_accept_checkpoint(arena, arguments, scene, &work.settings, &work.checkpoint, error);
     for (int turn = 0; is_fine && turn < work.frames.count && !lp_was_interrupted(); turn++) {
         lp_arena frame_arena = {0};
         is_fine = render_frame(&frame_arena, &work, turn, error);
@@ -181,10 +203,12 @@ const lp_command lp_render_command = {
                 "  lightproof render room.json -o preview.png --size 320x180 --samples 4096 --time-limit 5\n"
                 "  lightproof render room.json -o lux.png --quantity illuminance --false-color --white 500\n"
                 "  lightproof render cinema.json -o shot_####.png --frames 1:24\n"
+                "  lightproof render room.json -o final.exr --samples 65536 --checkpoint final.checkpoint\n"
                 "  lightproof render room.json -o fixed.png --backend saturn\n"
                 "  lightproof render level.json -o vdp1.png --backend saturn --gouraud\n",
     .needed_files = {"scene"},
     .most_files = 1,
     .option_groups = LP_TRACING_OPTIONS | LP_BACKEND_OPTIONS | LP_PICTURE_OPTIONS | LP_RENDER_OPTIONS,
+    .uses_ranks = true,
     .run = run,
 };

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 #include <libdeflate.h>
 
+#include "scene/scene.h"
+
 static const char SIGNATURE[LP_CHECKPOINT_SIGNATURE_SIZE + 1] = "lightproof film\n";
 
 typedef struct envelope {

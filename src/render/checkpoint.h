@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/file.h"
-#include "render/ledger.h"
+#include "base/mishap.h"
 
 enum {
     LP_CHECKPOINT_VERSION = 1,
@@ -28,6 +28,14 @@ typedef struct lp_checkpoint {
     size_t mishap_count;
     const lp_mishap *mishaps;
 } lp_checkpoint;
+
+/* How a picture is resumed and saved. Any thread may make the calls, but only one at a time. */
+typedef struct lp_keeper {
+    const lp_checkpoint *earlier; /* or null */
+    bool (*is_due)(void *context);
+    void (*save)(void *context, lp_checkpoint checkpoint); /* which lacks its recipe */
+    void *context;
+} lp_keeper;
 
 size_t lp_count_checkpoint_tasks(const lp_checkpoint *checkpoint);
 

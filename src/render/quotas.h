@@ -5,11 +5,11 @@
  */
 #pragma once
 
+#include "render/checkpoint.h"
 #include "render/tile.h"
 
 enum {
-    LP_SQUARE_SIDE = 32, /* of that chequerboard, in pixels */
-    LP_MOST_LAYERS = 2
+    LP_SQUARE_SIDE = 32 /* of that chequerboard, in pixels */
 };
 
 /* A part of the light that is sampled on its own. */

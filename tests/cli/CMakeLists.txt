@@ -10,3 +10,11 @@ endforeach()
 
 set_property(TEST cli_test_export APPEND PROPERTY ENVIRONMENT CC=${CMAKE_C_COMPILER}
              SATURN_PORT=$<TARGET_FILE:saturn_port> CFLAGS=$<$<BOOL:${LIGHTPROOF_SANITIZE}>:-fsanitize=address,undefined>)
+
+# The tests of ranks use options that only Open MPI's launcher has.
+if(MPI_FOUND)
+  execute_process(COMMAND ${MPIEXEC_EXECUTABLE} --version OUTPUT_VARIABLE launcher_version ERROR_QUIET)
+  if(launcher_version MATCHES "OpenRTE|Open MPI")
+    set_property(TEST cli_test_ranks APPEND PROPERTY ENVIRONMENT MPIRUN=${MPIEXEC_EXECUTABLE} CC=${CMAKE_C_COMPILER})
+  endif()
+endif()

@@ -1,6 +1,6 @@
-/* The checkpoint's form as bytes. What is in it is tested through the program, in tests/cli/test_checkpoint.py. */
+/* Checkpoints as bytes, and pictures that are resumed from them. */
 #include "render/checkpoint.h"
-#include "support/support.h"
+#include "support/trial.h"
 
 static const float RGB[] = {1, 2, 3, 4, 5, 6, 7, 8, 9};
 static const lp_mishap MISHAP = {LP_IN_BACKEND, 7, "adding light"};
@@ -76,9 +76,79 @@ TEST(a_good_checksum_does_not_excuse_bad_values) {
     }
 }
 
+enum {
+    MOST_KEPT = 32
+};
+
+/* Keeps the state after one tile in every `interval`. */
+typedef struct album {
+    int interval, tiles;
+    size_t count;
+    lp_checkpoint states[MOST_KEPT];
+} album;
+
+static bool is_due(void *context) {
+    album *kept = context;
+    return ++kept->tiles % kept->interval == 0;
+}
+
+static void keep(void *context, lp_checkpoint state) {
+    album *kept = context;
+    lp_error error = {0};
+    lp_bytes bytes;
+    state.recipe = "";
+    require(kept->count < MOST_KEPT, "too many checkpoints");
+    assert_ok(lp_encode_checkpoint(&test_arena, &state, &bytes, &error) &&
+                  lp_parse_checkpoint(&test_arena, bytes, &kept->states[kept->count++], &error),
+              error);
+}
+
+static lp_image render_with(const trial *setup, const lp_checkpoint *earlier, album *kept) {
+    lp_error error = {0};
+    lp_image image;
+    double samples;
+    const lp_control control = {.keeper = &(lp_keeper){earlier, is_due, keep, kept}};
+    assert_ok(lp_create_image(&test_arena, setup->scene->image.width, setup->scene->image.height, &image, &error) &&
+                  lp_render(prepare(setup), &control, &image, &samples, &error),
+              error);
+    assert_near(samples, setup->settings.samples, 0);
+    return image;
+}
+
+/* A time limit adds a first pass of one sample, which the resumed work does not expect. */
+static void check_every_pass(int side, int samples, int interval, int pass_count) {
+    trial setup =
+        set_up("{'camera': {'position': [0, 0, 0.9], 'look_at': [0, 0, 0]}, 'image': {'width': %d, 'height': %d},"
+               "'render': {'samples': %d, 'bounces': 2}, 'shapes': [%s],"
+               "'lights': [{'type': 'omni', 'position': [0.5, 0.5, -0.5], 'radius': 0.2, 'intensity': 1}]}",
+               side + 3, side, samples, room_text("'transform': {}"));
+    setup.settings.samples = samples;
+    const lp_image unbroken = take_picture(&setup);
+    const size_t size = 3 * lp_count_pixels(&unbroken) * sizeof(float);
+    trial hurried = setup;
+    hurried.settings.time_limit = 1e9;
+    album kept = {.interval = interval};
+    assert_memory_equal(render_with(&hurried, NULL, &kept).rgb, unbroken.rgb, size);
+    setup.settings.threads = 2;
+    int passes = 0;
+    for (size_t i = 0; i < kept.count; i++) {
+        passes += i == 0 || kept.states[i].after != kept.states[i - 1].after;
+        album rest = {.interval = INT32_MAX};
+        assert_memory_equal(render_with(&setup, &kept.states[i], &rest).rgb, unbroken.rgb, size);
+        assert_true(rest.tiles < kept.tiles && (rest.tiles == 0) == (i + 1 == kept.count));
+    }
+    assert_int_equal(passes, pass_count);
+}
+
+TEST(a_picture_resumes_from_inside_any_pass) {
+    check_every_pass(64, 16, 100, 3); /* with quotas and shared bounces */
+    check_every_pass(16, 100, 57, 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {cmocka_unit_test(all_comes_back),
                                        cmocka_unit_test(every_flipped_bit_and_every_cut_is_refused),
-                                       cmocka_unit_test(a_good_checksum_does_not_excuse_bad_values)};
+                                       cmocka_unit_test(a_good_checksum_does_not_excuse_bad_values),
+                                       cmocka_unit_test(a_picture_resumes_from_inside_any_pass)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

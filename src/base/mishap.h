@@ -1,8 +1,7 @@
-/* Counts of what went wrong in the arithmetic, in a form that another process can add to its own. So a job warns of the
- * same things whether it was done at one go, shared among ranks, or resumed. */
+/* How often one thing went wrong in the arithmetic, in a form that another process can read. */
 #pragma once
 
-#include "render/backend.h"
+#include <stdint.h>
 
 enum {
     LP_CAUSE_SIZE = 64,
