@@ -49,6 +49,7 @@ install(FILES ${root}/README.md ${root}/CHANGELOG.md ${root}/LICENSE DESTINATION
 install(FILES ${root}/LICENSE RENAME copyright DESTINATION ${docs})
 install(DIRECTORY ${root}/docs DESTINATION ${docs})
 install_link(${data} docs ${docs})
+install_link(${docs}/include lightproof ${CMAKE_INSTALL_INCLUDEDIR})
 foreach(folder scenes examples saturn_port)
   install(DIRECTORY ${root}/${folder} DESTINATION ${data} PATTERN __pycache__ EXCLUDE)
   install_link(${docs} ${folder} ${data})
