@@ -7,7 +7,8 @@
 
 enum {
     SAMPLE_SIDE = 4, /* a texel is the mean of this many by this many points */
-    SAMPLE_COUNT = SAMPLE_SIDE * SAMPLE_SIDE
+    PACKET_COUNT = SAMPLE_SIDE * SAMPLE_SIDE / LP_LANE_COUNT,
+    MOST_SMOOTH_CODES = 4
 };
 
 /* A direction that the blur reads, as an offset in the plane that touches the sphere. */
@@ -23,6 +24,7 @@ typedef struct bake_job {
     int tap_count;
     float phi_arc; /* degrees */
     bool has_limits;
+    bool is_blur_wide; /* so that no detail can hide within a texel */
     float dark_cosine; /* of the angle from the aim past which even the blur finds no light */
 } bake_job;
 
@@ -130,23 +132,56 @@ static lp_floats find_fade(const bake_job *job, lp_vec3_lanes direction, lp_floa
     return 1 - share * share * (3 - 2 * share);
 }
 
-static float bake_texel(const bake_job *job, int column, int row) {
-    lp_floats sum = {0};
-    for (int first = 0; first < SAMPLE_COUNT; first += LP_LANE_COUNT) {
-        const lp_ints sample = first + lp_lane_numbers();
-        const lp_floats x = (float)column + (lp_to_floats(sample % SAMPLE_SIDE) + 0.5F) / (float)SAMPLE_SIDE;
-        const lp_floats y = (float)row + (lp_to_floats(sample / SAMPLE_SIDE) + 0.5F) / (float)SAMPLE_SIDE;
-        const lp_vec3_lanes direction = find_direction(&job->layout, x, y);
-        const lp_floats fade = job->has_limits ? find_fade(job, direction, x, y) : lp_spread(1);
-        if (lp_any((fade > 0) & (direction.z >= job->dark_cosine))) {
-            sum += fade * read_blurred(job, direction);
-        }
-    }
+static float mean_of_lanes(lp_floats values) {
     float total = 0;
     for (int lane = 0; lane < LP_LANE_COUNT; lane++) {
-        total += sum[lane];
+        total += values[lane];
     }
-    return total / SAMPLE_COUNT;
+    return total / LP_LANE_COUNT;
+}
+
+/* Where the blurred light changes by only a few codes across a texel, four points with the same spread as the sixteen
+ * have their mean. */
+static bool find_smooth_mean(const bake_job *job, int column, int row, float *mean) {
+    const float offset = sqrtf(5) / 8;
+    const lp_floats x = (float)column + 0.5F + offset * lp_to_floats((lp_lane_numbers() & 1) * 2 - 1);
+    const lp_floats y = (float)row + 0.5F + offset * lp_to_floats((lp_lane_numbers() & 2) - 1);
+    const lp_floats shares = read_blurred(job, find_direction(&job->layout, x, y));
+    const lp_floats codes = 255 * lp_sqrt(shares); /* roughly */
+    *mean = mean_of_lanes(shares);
+    return !lp_any(codes > lp_spread_least(codes) + (float)MOST_SMOOTH_CODES);
+}
+
+static float bake_texel(const bake_job *job, int column, int row) {
+    lp_vec3_lanes directions[PACKET_COUNT];
+    lp_floats fades[PACKET_COUNT];
+    bool is_lit = false;
+    bool is_faded = false;
+    for (int i = 0; i < PACKET_COUNT; i++) {
+        const lp_ints sample = i * LP_LANE_COUNT + lp_lane_numbers();
+        const lp_floats x = (float)column + (lp_to_floats(sample % SAMPLE_SIDE) + 0.5F) / (float)SAMPLE_SIDE;
+        const lp_floats y = (float)row + (lp_to_floats(sample / SAMPLE_SIDE) + 0.5F) / (float)SAMPLE_SIDE;
+        directions[i] = find_direction(&job->layout, x, y);
+        fades[i] = job->has_limits ? find_fade(job, directions[i], x, y) : lp_spread(1);
+        is_lit |= lp_any((fades[i] > 0) & (directions[i].z >= job->dark_cosine));
+        is_faded |= lp_any(fades[i] < 1);
+    }
+    float mean = 0;
+    if (!is_lit || (job->is_blur_wide && !is_faded && find_smooth_mean(job, column, row, &mean))) {
+        return mean;
+    }
+    lp_floats sum = {0};
+    for (int i = 0; i < PACKET_COUNT; i++) {
+        sum += fades[i] * read_blurred(job, directions[i]);
+    }
+    return mean_of_lanes(sum) / PACKET_COUNT;
+}
+
+/* Roughly the most degrees that a texel spans. */
+static double texel_angle(const lp_bake_layout *layout) {
+    const double across = layout->map == LP_MAP_SPHERICAL ? layout->width : layout->width * layout->scale;
+    const double down = layout->height * layout->scale * (layout->map == LP_MAP_SPHERICAL ? 2 : 1);
+    return 360 / lp_lesser(across, down) / (layout->is_rotated ? M_SQRT2 : 1);
 }
 
 static void match(float *a, float *b) {
@@ -191,6 +226,7 @@ static bool bake_with(lp_arena *scratch, const lp_profile *profile, const lp_bak
                     .layout = baked->layout,
                     .phi_arc = (float)(arc < 0 ? arc + 360 : arc),
                     .has_limits = arc < 360 || options->theta_min > 0 || options->theta_max < 180,
+                    .is_blur_wide = options->blur_radius >= texel_angle(&baked->layout),
                     .dark_cosine = dark_angle < 179 ? (float)cos(lp_radians(dark_angle)) : -2};
     float *shares = LP_NEW(scratch, float, (size_t)width *(size_t)height, error);
     if (!shares || !lp_prepare_lookup(scratch, profile, &job.lookup, error) || !prepare_blur(scratch, &job, error)) {

@@ -7,7 +7,8 @@
 
 const char *const LP_BAKE_MAP_NAMES[2] = {[LP_MAP_OCTAHEDRAL] = "octahedral", [LP_MAP_SPHERICAL] = "spherical"};
 
-static const double most_waste = 0.3; /* of the whole map */
+static const double most_waste = 0.3;         /* of the whole map */
+static const double most_side_by_blur = 8192; /* texels x degrees; it bounds the time of a bake */
 
 lp_bake_options lp_default_bake_options(void) {
     return (lp_bake_options){.layout = {.width = LP_DEFAULT_BAKE_SIDE, .height = LP_DEFAULT_BAKE_SIDE, .scale = 1},
@@ -84,6 +85,10 @@ static bool check_ranges(const lp_bake_options *options, lp_error *error) {
             return LP_FAIL(error, "the texture's %s must be from %g to %g, not %g", ranges[i].name, ranges[i].least,
                            ranges[i].most, ranges[i].value);
         }
+    }
+    if (lp_greater(layout->width, layout->height) * options->blur_radius > most_side_by_blur) {
+        return LP_FAIL(error, "a blur of %g degrees leaves no detail for so many texels; give sides of at most %.0f",
+                       options->blur_radius, floor(most_side_by_blur / options->blur_radius));
     }
     if (options->theta_min >= options->theta_max) {
         return LP_FAIL(error, "theta from %g to %g holds no direction; give the smaller angle first",

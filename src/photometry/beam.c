@@ -100,11 +100,7 @@ lp_symmetry lp_find_symmetry(const lp_profile *profile) {
            (is_mirrored(profile, !is_type_c, is_type_c ? 180 : 0) ? LP_SYMMETRY_C90_C270 : LP_SYMMETRY_NONE);
 }
 
-lp_bearing lp_find_peak_bearing(const lp_profile *profile) {
-    size_t index = 0;
-    while (profile->candela[index] < profile->peak) {
-        index++;
-    }
+static lp_bearing find_bearing(const lp_profile *profile, size_t index) {
     const double vertical = profile->vertical[index % (size_t)profile->vertical_count];
     const double horizontal = profile->horizontal[index / (size_t)profile->vertical_count];
     if (profile->type == LP_TYPE_C) {
@@ -115,6 +111,15 @@ lp_bearing lp_find_peak_bearing(const lp_profile *profile) {
     const double x = profile->type == LP_TYPE_B ? cos(h) * sin(v) : sin(v);
     const double y = profile->type == LP_TYPE_B ? -sin(h) : -cos(v) * sin(h);
     return (lp_bearing){lp_degrees(atan2(hypot(x, y), cos(v) * cos(h))), fmod(lp_degrees(atan2(y, x)) + 360, 360)};
+}
+
+lp_bearing lp_find_peak_bearing(const lp_profile *profile) {
+    lp_bearing nearest = {INFINITY, 0};
+    for (size_t i = 0; i < (size_t)profile->vertical_count * (size_t)profile->horizontal_count; i++) {
+        const lp_bearing bearing = profile->candela[i] == profile->peak ? find_bearing(profile, i) : nearest;
+        nearest = bearing.gamma < nearest.gamma ? bearing : nearest;
+    }
+    return nearest;
 }
 
 /* A turn less the longest gap between what reaches the threshold. `brightest` is a step that does. */

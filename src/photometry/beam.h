@@ -35,7 +35,7 @@ double lp_lit_angle(const lp_profile *profile);
 /* As the intensities show it, whatever the file declares. */
 lp_symmetry lp_find_symmetry(const lp_profile *profile);
 
-/* The first of the table's directions that has the peak. */
+/* Of the table's directions that have the peak, the first that is nearest the aim. */
 lp_bearing lp_find_peak_bearing(const lp_profile *profile);
 
 /* Fills in each cut for its `c`. */
