@@ -12,8 +12,15 @@
 
 static bool read_stream(lp_arena *arena, FILE *stream, size_t limit, lp_bytes *bytes, lp_error *error) {
     struct stat status;
+    if (fstat(fileno(stream), &status) != 0) {
+        return LP_FAIL(error, "cannot read: %s", strerror(errno));
+    }
+    /* /dev/zero and its like never end. Standard input is often /dev/null. */
+    if (S_ISCHR(status.st_mode) && stream != stdin && !isatty(fileno(stream))) {
+        return LP_FAIL(error, "cannot read: it is a device, not a file");
+    }
     /* A pipe has no size, so the room doubles until a read falls short of it. */
-    size_t room = fstat(fileno(stream), &status) == 0 && status.st_size > 0 ? (size_t)status.st_size : 1 << 16;
+    size_t room = status.st_size > 0 ? (size_t)status.st_size : 1 << 16;
     *bytes = (lp_bytes){0};
     for (bool too_large = room > limit && status.st_size > 0; !too_large; too_large = bytes->size > limit) {
         char *data = LP_NEW(arena, char, room + 1, error);
@@ -36,13 +43,24 @@ static bool read_stream(lp_arena *arena, FILE *stream, size_t limit, lp_bytes *b
     return LP_FAIL(error, "larger than the limit of %zu MiB", limit >> 20);
 }
 
+bool lp_fail_to_open(const char *path, int cause, lp_error *error) {
+    /* In an 8-bit code page an accented letter is one high byte, which UTF-8 would follow with another. */
+    bool is_utf8 = true;
+    for (const unsigned char *letter = (const unsigned char *)path; *letter; letter++) {
+        is_utf8 &= letter[0] < 0xC0 || (letter[1] & 0xC0) == 0x80;
+    }
+    return LP_FAIL(error, "%s: cannot read: %s%s", path, strerror(cause),
+                   cause == ENOENT && !is_utf8 ? "; the file that names it uses an old code page, so save it as UTF-8"
+                                               : "");
+}
+
 bool lp_read_file(lp_arena *arena, const char *path, size_t limit, lp_bytes *bytes, lp_error *error) {
     if (!path) {
         return read_stream(arena, stdin, limit, bytes, error) || LP_FAIL_IN(error, "standard input");
     }
     FILE *stream = fopen(path, "rb");
     if (!stream) {
-        return LP_FAIL(error, "%s: cannot read: %s", path, strerror(errno));
+        return lp_fail_to_open(path, errno, error);
     }
     const bool read = read_stream(arena, stream, limit, bytes, error);
     fclose(stream);

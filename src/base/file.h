@@ -19,6 +19,9 @@ static inline void lp_append_bytes(lp_bytes *bytes, const void *data, size_t siz
 /* Refuses more than `limit` bytes. A null path reads standard input. */
 bool lp_read_file(lp_arena *arena, const char *path, size_t limit, lp_bytes *bytes, lp_error *error);
 
+/* Explains the errno value that an attempt to open the file gave, and gives false. */
+bool lp_fail_to_open(const char *path, int cause, lp_error *error);
+
 /* Whether lp_replace_files could write here. Changes nothing. */
 bool lp_check_writable(const char *path, lp_error *error);
 

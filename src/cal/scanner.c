@@ -54,8 +54,11 @@ bool lp_cal_scan(lp_cal_token *token, lp_error *error) {
     return true;
 }
 
-static const char *advice_for(int kind) {
+static const char *advice_for(const lp_cal_token *token) {
+    const int kind = token->kind;
     switch (kind) {
+    case ',':
+        return isdigit((unsigned char)*token->text.end) ? "; a number has a decimal point, not a comma" : "";
     case '#':
         return "; comments are written { like this }";
     case '<':
@@ -81,5 +84,5 @@ static const char *advice_for(int kind) {
 bool lp_cal_fail_expected(const lp_cal_token *token, const char *what, lp_error *error) {
     return token->kind == LP_CAL_END_TOKEN
                ? LP_FAIL(error, "expected %s, but the text ends", what)
-               : LP_FAIL(error, "expected %s, not \"%.*s\"%s", what, LP_QUOTE(token->text), advice_for(token->kind));
+               : LP_FAIL(error, "expected %s, not \"%.*s\"%s", what, LP_QUOTE(token->text), advice_for(token));
 }

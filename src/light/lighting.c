@@ -2,10 +2,6 @@
 
 #include "trace/contact.h"
 
-enum {
-    MOST_EMITTERS = 1 << 24
-};
-
 static const struct {
     bool (*prepare)(lp_light_workshop *workshop, const lp_light *light, lp_emitter *emitter);
     lp_light_kind kind;
@@ -86,9 +82,6 @@ bool lp_prepare_lighting(lp_arena *arena, lp_light_store *store, const lp_scene 
     size_t emissive_triangles = 0;
     for (size_t i = 0; i < geometry->triangle_count; i++) {
         emissive_triangles += count_emitting_sides(scene, geometry, i);
-    }
-    if (emissive_triangles > MOST_EMITTERS) {
-        return LP_FAIL(error, "%zu triangles are emissive, and the limit is %d", emissive_triangles, MOST_EMITTERS);
     }
     for (lp_light_kind kind = 0; kind < LP_LIGHT_KIND_COUNT; kind++) {
         const size_t most =

@@ -106,6 +106,15 @@ static bool read_header(lp_profile_reader *reader, bool before_1995, lp_profile 
            lp_skip_numbers(reader, "the input watts", 1);
 }
 
+/* A comma parts numbers in this format, so a decimal one shifts all that follow. Gives false. */
+static bool suspect_decimal_commas(lp_span numbers, lp_error *error) {
+    if (contains(numbers, ",") && !contains(numbers, ".")) {
+        const lp_error cause = *error;
+        lp_set_error(error, "%s; write any decimal commas as points", cause.message);
+    }
+    return false;
+}
+
 bool lp_read_lm63(lp_profile_reader *reader, lp_profile *profile) {
     const char *start = reader->rest.start;
     lp_span tilt;
@@ -117,7 +126,7 @@ bool lp_read_lm63(lp_profile_reader *reader, lp_profile *profile) {
     double factor;
     if (!skip_tilt(reader, tilt) ||
         !read_header(reader, is_before_1995((lp_span){start, tilt.start}), profile, &factor)) {
-        return false;
+        return suspect_decimal_commas((lp_span){tilt.end, reader->rest.end}, reader->error);
     }
     const angle_limits *limits = &limits_of_type[profile->type];
     const double vertical_count = profile->vertical_count;

@@ -80,6 +80,11 @@ bool lp_add_shape(lp_loader *loader, const lp_shape *shape) {
     if (scene->shape_count == LP_MAX_SHAPES) {
         return LP_FAIL(loader->error, "takes the scene past the limit of %d shapes and mesh parts", LP_MAX_SHAPES);
     }
+    if (scene->materials[shape->material].type == LP_EMISSIVE &&
+        (loader->emissive_triangle_count += lp_count_triangles(&shape->mesh)) > LP_MAX_EMISSIVE_TRIANGLES) {
+        return LP_FAIL(loader->error, "takes the scene past the limit of %d emissive triangles",
+                       LP_MAX_EMISSIVE_TRIANGLES);
+    }
     scene->shapes = make_room(loader, scene->shapes, scene->shape_count, sizeof *shape, &loader->shape_room);
     if (scene->shapes) {
         scene->shapes[scene->shape_count++] = *shape;

@@ -5,6 +5,7 @@
 
 enum {
     LP_MAX_TRIANGLES = 200000000,
+    LP_MAX_EMISSIVE_TRIANGLES = 1 << 24,
     LP_MAX_SHAPES = 4000000, /* each part of a mesh file counts */
     LP_MAX_LIGHTS = 1000000
 };
@@ -22,7 +23,7 @@ typedef struct lp_loader {
     void *names;      /* a tsearch tree of all that has been named */
     size_t material_room, shape_room, light_room, file_room;
     size_t named_material_count; /* those after them come with meshes */
-    size_t triangle_count;
+    size_t triangle_count, emissive_triangle_count;
 } lp_loader;
 
 typedef enum lp_name_kind {

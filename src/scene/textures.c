@@ -98,7 +98,8 @@ static size_t seek(const lp_texture_sequence *sequence, int frame) {
 }
 
 bool lp_start_sequences(lp_scene *scene, lp_error *error) {
-    for (const lp_light *light = scene->lights; light != scene->lights + scene->light_count; light++) {
+    for (size_t i = 0; i < scene->light_count; i++) {
+        const lp_light *light = &scene->lights[i];
         lp_texture_sequence *sequence = light->type == LP_RECT ? light->rect.sequence : NULL;
         if (!sequence) {
             continue;

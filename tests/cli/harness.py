@@ -2,8 +2,10 @@
 
 import array
 import csv
+import functools
 import json
 import os
+import resource
 import struct
 import subprocess
 import tempfile
@@ -13,6 +15,16 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PROGRAM = str(Path(os.environ.get("LIGHTPROOF", ROOT / "build/lightproof")).resolve())
+
+
+@functools.cache
+def is_sanitized():
+    return b"__asan_init" in Path(PROGRAM).read_bytes()
+
+
+def memory_cap(size):
+    """A preexec_fn like `ulimit -v`. AddressSanitizer cannot start under one, so with it there is none."""
+    return None if is_sanitized() else lambda: resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
 def read_pfm(path):

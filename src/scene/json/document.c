@@ -1,6 +1,7 @@
 #include "scene/json/document.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -23,11 +24,26 @@ static const char *find_fault(lp_span text, const char *reported) {
     return before == ',' || (before == '{' && reported[-1] != '}') ? reported - 1 : reported;
 }
 
+/* As in "scale": 0,25, where cJSON takes the 2 for the start of a key. */
+static bool follows_decimal_comma(lp_span text, const char *at) {
+    if (at - text.start < 3 || !isdigit((unsigned char)at[-1]) || at[-2] != ',') {
+        return false;
+    }
+    const char *number = at - 2;
+    while (number > text.start && is_one_of(number[-1], "-0123456789")) {
+        number--;
+    }
+    return number < at - 2 && letter_before(text, number) == ':';
+}
+
 static const char *explain_fault(lp_span text, const char *at) {
     const char before = letter_before(text, at);
     const bool follows_value = before && !is_one_of(before, "{[,:");
     if (at == text.end) {
         return before ? "the text ends early; a closing bracket is missing" : "the file is empty; it needs at least {}";
+    }
+    if (follows_decimal_comma(text, at)) {
+        return "a number has a decimal point, not a comma";
     }
     if (*at == '\\') {
         return "a backslash must be doubled; in a path, / does as well";
@@ -63,7 +79,7 @@ static const char *explain_fault(lp_span text, const char *at) {
         return "write numbers as in 0.5, -2 and 1e3; they must be finite";
     }
     if (is_one_of(*at, "{[")) {
-        return "brackets are nested too deeply";
+        return "brackets are nested too deeply, past the limit of 1000";
     }
     return before ? "keys and text need double quotes; the only bare words are true and false"
                   : "this is not JSON, which starts with {";
@@ -85,7 +101,11 @@ static bool fail_in_text(const lp_json *document, lp_span text, const char *at, 
 
 static bool parse(lp_json *document, lp_span text) {
     const char *stop = text.start;
+    errno = 0;
     document->root = cJSON_ParseWithOpts(text.start, &stop, false);
+    if (!document->root && errno == ENOMEM) {
+        return LP_FAIL(document->error, "%s: out of memory", document->path);
+    }
     if (!document->root) {
         const char *at = find_fault(text, stop);
         return fail_in_text(document, text, at, explain_fault(text, at));
@@ -97,11 +117,51 @@ static bool parse(lp_json *document, lp_span text) {
                                                      : "text after the end; one pair of { } must enclose it all");
 }
 
-bool lp_read_json(const char *path, size_t size_limit, lp_json *document, lp_error *error) {
+/* From an opening quote to the closing one, or to the end. */
+static const char *skip_text(const char *at) {
+    for (at++; *at && *at != '"'; at++) {
+        at += at[0] == '\\' && at[1];
+    }
+    return at;
+}
+
+static bool check_list(const lp_json *document, const char *key, size_t count, const lp_list_limit *limits) {
+    for (; limits->key; limits++) {
+        const size_t length = strlen(limits->key);
+        if (count > limits->most && strncmp(key, limits->key, length) == 0 && key[length] == '"') {
+            return LP_FAIL(document->error, "%s: %s: there are %zu; the limit is %zu", document->path, limits->key,
+                           count, limits->most);
+        }
+    }
+    return true;
+}
+
+/* Counts in the text, since to parse a list that long takes seconds and gigabytes. Bad syntax is left to the parser. */
+static bool check_lists(const lp_json *document, const char *at, const lp_list_limit *limits) {
+    const char *key = "";
+    size_t commas = 0;
+    for (ptrdiff_t depth = 0; *at; at += *at != 0) {
+        if (*at == '"') {
+            key = depth == 1 ? at + 1 : key;
+            at = skip_text(at);
+        } else if (*at == '[' || *at == '{') {
+            commas = ++depth == 2 ? 0 : commas;
+        } else if (*at == ',') {
+            commas += depth == 2;
+        } else if ((*at == ']' || *at == '}') && depth-- == 2 && !check_list(document, key, commas + 1, limits)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool lp_read_json(const char *path, size_t size_limit, const lp_list_limit *list_limits, lp_json *document,
+                  lp_error *error) {
     *document = (lp_json){.path = path, .error = error};
     lp_arena arena = {0};
     lp_span text;
-    const bool read = lp_read_text(&arena, path, size_limit, &text, error) && parse(document, text);
+    const bool read = lp_read_text(&arena, path, size_limit, &text, error) &&
+                      check_lists(document, text.start, list_limits) && parse(document, text);
     lp_release_arena(&arena);
     return read;
 }

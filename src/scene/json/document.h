@@ -11,8 +11,15 @@ typedef struct lp_json {
     lp_error *error;
 } lp_json;
 
+/* For a list at the top level. A null key ends an array of these. */
+typedef struct lp_list_limit {
+    const char *key;
+    size_t most;
+} lp_list_limit;
+
 /* A slip of syntax is reported as "path:line:column: cause". */
-bool lp_read_json(const char *path, size_t size_limit, lp_json *document, lp_error *error);
+bool lp_read_json(const char *path, size_t size_limit, const lp_list_limit *list_limits, lp_json *document,
+                  lp_error *error);
 
 /* Puts the file and a value's place, such as "lights[2].width", before the error's cause. It searches the document, so
  * that nothing need keep track of places while all is well. */

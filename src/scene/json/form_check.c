@@ -12,7 +12,9 @@ static bool fail_kind(const lp_json *document, const cJSON *json, const char *wa
         return LP_FAIL_ON(document, json, "must be %s, not the text \"%.40s\"", wanted, json->valuestring);
     }
     if (cJSON_IsArray(json)) {
-        return LP_FAIL_ON(document, json, "must be %s, not a list of %d", wanted, cJSON_GetArraySize(json));
+        const int count = cJSON_GetArraySize(json);
+        return LP_FAIL_ON(document, json, "must be %s, not a list of %d%s", wanted, count,
+                          count > 3 && cJSON_IsNumber(json->child) ? "; write any decimal commas as points" : "");
     }
     if (cJSON_IsNumber(json)) {
         return LP_FAIL_ON(document, json, "must be %s, not %.15g", wanted, json->valuedouble);

@@ -305,10 +305,6 @@ static bool has_set(lp_loader *loader, const lp_object *object, size_t index, co
 }
 
 bool lp_read_lights(lp_loader *loader, const lp_object *root) {
-    const int count = cJSON_GetArraySize(lp_get(root, "lights"));
-    if (count > LP_MAX_LIGHTS) {
-        return LP_FAIL_AT(root, "lights", "there are %d; the limit is %d", count, LP_MAX_LIGHTS);
-    }
     size_t index = 0;
     for (const cJSON *item = lp_get_items(root, "lights"); item; item = item->next, index++) {
         const lp_object object = lp_match_form(root->document, item, lp_light_forms);

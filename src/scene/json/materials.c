@@ -78,7 +78,10 @@ bool lp_read_texture(lp_loader *loader, const lp_object *object, const lp_image 
 bool lp_read_rect_texture(lp_loader *loader, const lp_object *object, lp_rect *rect, double *peak) {
     const char *name = lp_get_text(object, "texture");
     const char *path = name ? lp_path_beside(&loader->scratch, object->document->path, name, loader->error) : NULL;
-    if (!path || !lp_names_sequence(path)) {
+    if (name && !path) {
+        return false;
+    }
+    if (!name || !lp_names_sequence(path)) {
         return lp_read_texture(loader, object, &rect->texture, peak);
     }
     bool is_new;

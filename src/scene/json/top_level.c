@@ -111,7 +111,8 @@ static bool read_includes(lp_loader *loader, const lp_object *root, bool (*is_of
 /* A Radiance or glTF file has the settings of a scene that says only which way is up. */
 static bool read_document(const char *path, lp_json *document, lp_error *error) {
     if (is_json_scene(path)) {
-        return lp_read_json(path, LP_MAX_SCENE_BYTES, document, error);
+        static const lp_list_limit limits[] = {{"lights", LP_MAX_LIGHTS}, {"shapes", LP_MAX_SHAPES}, {0}};
+        return lp_read_json(path, LP_MAX_SCENE_BYTES, limits, document, error);
     }
     *document = (lp_json){path, cJSON_Parse(lp_is_gltf_file(path) ? "{}" : "{\"up\": \"z\"}"), error};
     return document->root || LP_FAIL(error, "out of memory");

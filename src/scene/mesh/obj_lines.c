@@ -82,12 +82,14 @@ static bool read_corner(const lp_obj *obj, obj_piece *piece, lp_span *line) {
 
 static bool read_face(const lp_obj *obj, obj_piece *piece, lp_span line) {
     obj->face_starts[piece->next.faces++] = (uint32_t)piece->next.corners;
+    const size_t first = piece->next.corners;
     while (lp_skip_blanks(&line)) {
         if (!read_corner(obj, piece, &line)) {
             return false;
         }
     }
-    return true;
+    return piece->next.corners - first >= 3 || line.end < obj->text.end ||
+           LP_FAIL(&piece->error, "the file ends within a face, so it is cut short");
 }
 
 /* `line` is what follows the keyword, so it starts with a blank. */

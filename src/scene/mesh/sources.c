@@ -53,7 +53,7 @@ lp_mesh_source *lp_find_side_file(lp_mesh_import *import, const char *referrer, 
         const char *slash = strrchr(path, '/');
         const char *nearby = lp_path_beside(&import->scratch, referrer, slash ? slash + 1 : path, import->error);
         if (!nearby || stat(nearby, &status) != 0) {
-            lp_set_error(import->error, "%s: cannot read: %s", path, strerror(cause));
+            lp_fail_to_open(path, cause, import->error);
             return NULL;
         }
         path = nearby;
@@ -168,5 +168,6 @@ bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension) {
     import->scene = aiImportFileExWithProperties(server.mesh_name, aiProcess_ValidateDataStructure, &system, settings);
     aiDetachLogStream(&listener);
     aiReleasePropertyStore(settings);
-    return !server.failed && (import->scene || LP_FAIL(import->error, "cannot be read: %s", aiGetErrorString()));
+    const char *cause = strstr(aiGetErrorString(), "bad_alloc") ? "out of memory" : aiGetErrorString();
+    return !server.failed && (import->scene || LP_FAIL(import->error, "cannot be read: %s", cause));
 }
