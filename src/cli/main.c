@@ -2,10 +2,13 @@
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/text.h"
 #include "cli/command.h"
 #include "cli/completion.h"
+#include "cli/exhaustion.h"
 #include "cli/manual.h"
 #include "cli/ranks.h"
 
@@ -27,6 +30,19 @@ static void print_warning(void *context, const char *message) {
     fprintf(stderr, "lightproof: warning: %s\n", message);
 }
 
+/* With >> the results would be added to an input. With > the shell has emptied it, which this at least explains. */
+static bool check_standard_output(const lp_arguments *arguments, lp_error *error) {
+    struct stat status;
+    const bool is_file = fstat(STDOUT_FILENO, &status) == 0 && S_ISREG(status.st_mode);
+    for (size_t i = 0; is_file && i < LP_COUNT_OF(arguments->files); i++) {
+        if (lp_is_same_file("/dev/stdout", arguments->files[i])) {
+            return LP_FAIL(error, "%s: standard output goes to this file, which is an input; choose another",
+                           arguments->files[i]);
+        }
+    }
+    return true;
+}
+
 static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_error *error) {
     const char *names[LP_COUNT_OF(COMMANDS)];
     for (size_t i = 0; i < LP_COUNT_OF(COMMANDS); i++) {
@@ -44,7 +60,8 @@ static lp_exit_status run_command(int count, char *words[], lp_arena *arena, lp_
     }
     const lp_command *command = lp_find_action(COMMANDS[index], words[1]);
     const int skipped = command != COMMANDS[index];
-    if (!lp_parse_arguments(command, count - skipped, words + skipped, &arguments, error)) {
+    if (!lp_parse_arguments(command, count - skipped, words + skipped, &arguments, error) ||
+        !check_standard_output(&arguments, error)) {
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments.help) {
@@ -74,6 +91,7 @@ int main(int count, char *words[]) {
         words[2] = "--help";
     }
     lp_handle_interrupts();
+    lp_handle_exhaustion();
     lp_error error = {.warn = print_warning};
     lp_exit_status status = LP_EXIT_DONE;
     if (!lp_start_ranks(words + 1, &error)) {
@@ -92,6 +110,7 @@ int main(int count, char *words[]) {
         status = run_command(count - 1, words + 1, &arena, &error);
         lp_release_arena(&arena);
     }
+    lp_allow_exit();
     if (status != LP_EXIT_BAD_INPUT && (fflush(stdout) != 0 || ferror(stdout))) {
         lp_set_error(&error, "cannot write to standard output: %s", strerror(errno));
         status = LP_EXIT_BAD_INPUT;

@@ -33,7 +33,7 @@ static bool plan_outputs(const lp_arguments *arguments, output_files *outputs, l
            LP_FAIL(error, "--false-color needs a .png output; the other formats hold the values themselves");
 }
 
-static bool name_as_partial(lp_arena *arena, output_files *outputs, lp_error *error) {
+static bool name_as_partial(lp_arena *arena, const lp_scene *scene, output_files *outputs, lp_error *error) {
     for (size_t i = 0; i < outputs->count; i++) {
         const char *path = outputs->paths[i];
         const char *extension = lp_path_extension(path);
@@ -42,7 +42,7 @@ static bool name_as_partial(lp_arena *arena, output_files *outputs, lp_error *er
             return false;
         }
     }
-    return true;
+    return lp_check_inputs_survive(outputs->paths, outputs->count, scene->files, scene->file_count, "the scene", error);
 }
 
 static bool write_outputs(lp_arena *arena, const output_files *outputs, const lp_image *image,
@@ -149,7 +149,7 @@ static bool render_frame(lp_arena *arena, job *work, int turn, lp_error *error) 
     exposure result = {0};
     if (!lp_turn_to_frame(arena, arguments, &work->frames, turn, scene, outputs->paths, error) ||
         !lp_create_image(arena, scene->image.width, scene->image.height, &result.image, error) ||
-        !expose(work, &result, error) || (lp_was_interrupted() && !name_as_partial(arena, outputs, error))) {
+        !expose(work, &result, error) || (lp_was_interrupted() && !name_as_partial(arena, scene, outputs, error))) {
         return false;
     }
     if (!lp_is_first_rank()) {

@@ -7,27 +7,33 @@ enum {
     MOST_DEPTH = 128
 };
 
-static lp_box_node *create_node(RTCThreadLocalAllocator allocator, size_t count, size_t size, bool is_leaf) {
+/* Null without memory. Embree then carries on, and still gives a root. */
+static lp_box_node *create_node(RTCThreadLocalAllocator allocator, size_t count, size_t size, bool is_leaf,
+                                lp_box_tree *tree) {
     lp_box_node *node = rtcThreadLocalAlloc(allocator, sizeof *node + count * size, _Alignof(lp_box_node));
+    if (!node) {
+        tree->lacks_nodes = true;
+        return NULL;
+    }
     *node = (lp_box_node){.count = (unsigned)count, .is_leaf = is_leaf, .children = (lp_box_child *)(node + 1)};
     return node;
 }
 
 static void *create_branch(RTCThreadLocalAllocator allocator, unsigned count, void *tree) {
     ((lp_box_tree *)tree)->branch_count++;
-    return create_node(allocator, count, sizeof(lp_box_child), false);
+    return create_node(allocator, count, sizeof(lp_box_child), false, tree);
 }
 
 static void set_children(void *node, void **children, unsigned count, void *tree) {
     (void)tree;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; node && i < count; i++) {
         ((lp_box_node *)node)->children[i].node = children[i];
     }
 }
 
 static void set_boxes(void *node, const struct RTCBounds **boxes, unsigned count, void *tree) {
     (void)tree;
-    for (unsigned i = 0; i < count; i++) {
+    for (unsigned i = 0; node && i < count; i++) {
         ((lp_box_node *)node)->children[i].box = (lp_box){{boxes[i]->lower_x, boxes[i]->lower_y, boxes[i]->lower_z},
                                                           {boxes[i]->upper_x, boxes[i]->upper_y, boxes[i]->upper_z}};
     }
@@ -36,8 +42,8 @@ static void set_boxes(void *node, const struct RTCBounds **boxes, unsigned count
 static void *create_leaf(RTCThreadLocalAllocator allocator, const struct RTCBuildPrimitive *shapes, size_t count,
                          void *tree) {
     ((lp_box_tree *)tree)->leaf_count++;
-    lp_box_node *leaf = create_node(allocator, count, sizeof(uint32_t), true);
-    for (size_t i = 0; i < count; i++) {
+    lp_box_node *leaf = create_node(allocator, count, sizeof(uint32_t), true, tree);
+    for (size_t i = 0; leaf && i < count; i++) {
         leaf->shapes[i] = shapes[i].primID;
     }
     return leaf;
@@ -67,7 +73,7 @@ bool lp_build_box_tree(const lp_geometry *geometry, unsigned most_children, unsi
     tree->memory = rtcNewBVH(tree->device);
     lp_arena scratch = {0};
     struct RTCBuildPrimitive *boxes = LP_NEW(&scratch, struct RTCBuildPrimitive, count, error);
-    if (boxes) {
+    if (boxes && tree->memory) {
 #pragma omp parallel for num_threads(threads) if (count > LP_MANY_SHAPES)
         for (size_t i = 0; i < count; i++) {
             const lp_box box = lp_box_around(geometry, i);
@@ -89,7 +95,7 @@ bool lp_build_box_tree(const lp_geometry *geometry, unsigned most_children, unsi
         tree->root = rtcBuildBVH(&arguments);
     }
     lp_release_arena(&scratch);
-    return tree->root || LP_FAIL(error, "out of memory while sorting %zu shapes", count);
+    return (tree->root && !tree->lacks_nodes) || LP_FAIL(error, "out of memory while sorting %zu shapes", count);
 }
 
 void lp_release_box_tree(lp_box_tree *tree) {

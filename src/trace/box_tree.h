@@ -32,6 +32,7 @@ typedef struct lp_box_tree {
     struct RTCBVHTy *memory;
     const lp_box_node *root; /* null without geometry */
     atomic_size_t branch_count, leaf_count;
+    atomic_bool lacks_nodes;
 } lp_box_tree;
 
 /* Release the tree whether or not this succeeds. */

@@ -38,12 +38,20 @@ static inline void lp_set_query_options(lp_intersect_options *intersect, lp_occl
 
 #endif
 
+static inline const char *lp_explain_embree(enum RTCError code) {
+    return code == RTC_ERROR_UNSUPPORTED_CPU ? "it does not support this CPU"
+           : code == RTC_ERROR_OUT_OF_MEMORY ? "out of memory"
+           : code == RTC_ERROR_UNKNOWN       ? "it may be out of memory or threads"
+                                             : "it refuses its arguments";
+}
+
 static inline RTCDevice lp_start_embree(int threads, lp_error *error) {
-    char configuration[32];
-    snprintf(configuration, sizeof configuration, "threads=%d", threads);
+    /* The cache is for subdivision surfaces. It would take 128 MB, and a failure to get that leaves Embree locked. */
+    char configuration[64];
+    snprintf(configuration, sizeof configuration, "threads=%d,tessellation_cache_size=0", threads);
     RTCDevice device = rtcNewDevice(configuration);
     if (!device) {
-        lp_set_error(error, "Embree cannot start (its error %d)", rtcGetDeviceError(NULL));
+        lp_set_error(error, "Embree cannot start: %s", lp_explain_embree(rtcGetDeviceError(NULL)));
     }
     return device;
 }

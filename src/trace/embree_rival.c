@@ -110,7 +110,7 @@ bool lp_create_embree_rival(const lp_geometry *geometry, int threads, lp_embree_
     }
     rtcCommitScene(rival->scene);
     const enum RTCError status = rtcGetDeviceError(rival->device);
-    return status == RTC_ERROR_NONE || LP_FAIL(error, "Embree cannot take the geometry (its error %d)", status);
+    return status == RTC_ERROR_NONE || LP_FAIL(error, "Embree cannot take the geometry: %s", lp_explain_embree(status));
 }
 
 void lp_release_embree_rival(lp_embree_rival *rival) {
