@@ -6,10 +6,10 @@
 enum {
     DEEPEST = 40000, /* nested expressions: a recursion takes about three a call */
     DEEPEST_ON_ANY_STACK = 1000,
-    BYTES_PER_LEVEL = 4096,        /* of stack: ample, even with sanitizers */
-    STEPS_PER_THREAD = 5000,       /* that take about as long as starting one */
-    MOST_DOUBTFUL_STEPS = 2000000, /* spent on branches that rays may never take */
-    ARGUMENTS_PER_LEVEL = 8        /* that many take about as much stack as an expression */
+    BYTES_PER_LEVEL = 4096,                       /* of stack: ample, even with sanitizers */
+    STEPS_PER_THREAD = 5000,                      /* that take about as long as starting one */
+    MOST_DOUBTFUL_STEPS = LP_CAL_MOST_STEPS / 50, /* spent on branches that rays may never take */
+    ARGUMENTS_PER_LEVEL = 8                       /* that many take about as much stack as an expression */
 };
 
 /* An argument is evaluated when it is first used, and only then. */

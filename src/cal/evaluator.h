@@ -5,7 +5,11 @@
 #include "cal/code.h"
 
 enum {
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    LP_CAL_MOST_STEPS = 200000 /* or a fuzzer spends all its time in a few endless recursions */
+#else
     LP_CAL_MOST_STEPS = 100000000
+#endif
 };
 
 /* The inputs that are unit vectors. To read a part of one is to read it all. */

@@ -5,10 +5,12 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "cal/evaluator.h"
+
 enum {
     BUCKET_COUNT = 1 << 16,
-    LARGEST_FILE = 8 << 20,   /* bytes */
-    FOLDING_STEPS = 20000000, /* for all files together; what is left unfolded is computed when it is used */
+    LARGEST_FILE = 8 << 20,                /* bytes */
+    FOLDING_STEPS = LP_CAL_MOST_STEPS / 5, /* for all files together; the rest is computed when it is used */
     MOST_SUGGESTIONS = 2048
 };
 

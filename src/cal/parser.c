@@ -66,7 +66,7 @@ static bool is_exactly(const lp_cal_node *node, double number) {
 /* Replaces the nodes from `first` up with their parent, or with its value if that is already certain. */
 static bool adopt(parser *in, int first, lp_cal_node parent) {
     parent.child_count = in->height - first;
-    parent.children = in->stack + first;
+    parent.children = parent.child_count > 0 ? in->stack + first : NULL;
     bool is_constant = parent.kind == LP_CAL_NAME ? parent.symbol->is_constant : parent.kind != LP_CAL_PARAMETER;
     for (int i = first; i < in->height; i++) {
         is_constant &= in->stack[i].kind == LP_CAL_NUMBER;
