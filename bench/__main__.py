@@ -11,6 +11,7 @@ import re
 import sys
 from pathlib import Path
 
+from bench.bake import measure_bake
 from bench.cutoff import measure_cutoff
 from bench.diff_speed import measure_diff
 from bench.harness import ROOT, SCENES, Bench, write_part
@@ -44,6 +45,7 @@ PARTS = {
     "console": measure_console,
     "wide": measure_wide,
     "diff": measure_diff,
+    "bake": measure_bake,
 }
 
 
@@ -58,7 +60,12 @@ def read_options() -> argparse.Namespace:
     add("--threads", type=int, default=len(os.sched_getaffinity(0)), help="for every program")
     add("--cpu", help="Lightproof's CPU level")
     add("--clock", choices=CLOCKS, default="wall", help="cpu sums the threads' time, and suits a busy machine")
-    add("--repeats", type=int, default=3, help="measure, cutoff, throughput, wide, diff: the runs behind each time")
+    add(
+        "--repeats",
+        type=int,
+        default=3,
+        help="measure, cutoff, throughput, wide, diff, bake: the runs behind each time",
+    )
     add("--peer", action="append", choices=PEERS, help="peers: only this; repeatable")
     add("--bounces", action="append", type=int, choices=TARGETS, help="peers: only this")
     add("--budget", type=float, default=8, help="peers: the seconds that one of their renders may take")
