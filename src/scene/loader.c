@@ -126,7 +126,11 @@ static void leave_to_arena(void *entry) {
     (void)entry;
 }
 
+void lp_release_tree(void *tree) {
+    tdestroy(tree, leave_to_arena);
+}
+
 void lp_release_loader(lp_loader *loader) {
-    tdestroy(loader->names, leave_to_arena);
+    lp_release_tree(loader->names);
     lp_release_arena(&loader->scratch);
 }

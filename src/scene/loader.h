@@ -57,4 +57,7 @@ bool lp_count_geometry(lp_loader *loader, lp_bounds bounds, size_t triangle_coun
 
 size_t lp_count_triangles(const lp_mesh *mesh);
 
+/* Of tsearch, whose entries are in an arena. */
+void lp_release_tree(void *tree);
+
 void lp_release_loader(lp_loader *loader);

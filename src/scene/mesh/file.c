@@ -109,6 +109,7 @@ bool lp_import_mesh_file(lp_mesh_import *import, lp_mesh_file *file) {
         ((collect_parts(import, file) && list_side_files(import, file)) ||
          LP_FAIL_IN(import->error, "%s", import->path));
     aiReleaseImport(import->scene);
+    lp_release_tree(import->source_tree);
     lp_release_arena(&import->scratch);
     return done;
 }

@@ -104,6 +104,7 @@ typedef struct lp_mesh_import {
     lp_mesh_placement *placements; /* of a glTF */
     lp_gltf_surface *surfaces;     /* of a glTF scene; Assimp knows each material by its index here, as its name */
     lp_mesh_source *sources;
+    void *source_tree;           /* the same, for tsearch */
     bool colors_are_srgb;        /* those of vertices */
     const char *ply_texture;     /* or null */
     bool has_library;            /* an OBJ names one */

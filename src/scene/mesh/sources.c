@@ -4,6 +4,7 @@
 #include <assimp/postprocess.h>
 #include <ctype.h>
 #include <errno.h>
+#include <search.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,11 +12,17 @@
 
 #include "scene/mesh/import.h"
 
+static int compare_sources(const void *one, const void *other) {
+    const lp_mesh_source *a = one;
+    const lp_mesh_source *b = other;
+    return a->embedded != b->embedded ? a->embedded - b->embedded : strcmp(a->path, b->path);
+}
+
 lp_mesh_source *lp_note_source(lp_mesh_import *import, const char *path, bool embedded) {
-    for (lp_mesh_source *known = import->sources; known; known = known->next) {
-        if (known->embedded == embedded && strcmp(known->path, path) == 0) {
-            return known;
-        }
+    lp_mesh_source *const *known =
+        tfind(&(lp_mesh_source){.path = path, .embedded = embedded}, &import->source_tree, compare_sources);
+    if (known) {
+        return *known;
     }
     lp_mesh_source *source = LP_NEW(&import->scratch, lp_mesh_source, 1, import->error);
     const char *copy = lp_format(import->arena, import->error, "%s", path);
@@ -23,6 +30,10 @@ lp_mesh_source *lp_note_source(lp_mesh_import *import, const char *path, bool em
         return NULL;
     }
     *source = (lp_mesh_source){.path = copy, .embedded = embedded, .next = import->sources};
+    if (!tsearch(source, &import->source_tree, compare_sources)) {
+        lp_set_error(import->error, "out of memory");
+        return NULL;
+    }
     import->sources = source;
     return source;
 }
