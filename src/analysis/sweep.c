@@ -6,7 +6,8 @@
 
 enum {
     QUICK_POINTS = 100000,
-    SLOW_POINTS = 10000, /* where light is sampled, or a texture is added up */
+    SAMPLED_POINTS = 10000,
+ TEXTURED_POINTS = 5000,
     /* The points are spent in rounds of equal size. */
     SURVEY_ROUNDS = 48,
     DISTANCE_ROUNDS = 16,
@@ -16,7 +17,8 @@ enum {
     MOST_ATTACKS = 12,
     USUAL_ROUNDS = SURVEY_ROUNDS + DISTANCE_ROUNDS + 2 * (ANGLE_ROUNDS + SUMMIT_ROUNDS + 2 * ATTACK_ROUNDS),
     MOST_ROUNDS = USUAL_ROUNDS + 3 * MOST_ATTACKS * ATTACK_ROUNDS,
-    MOST_CONFIRMATIONS = 48
+    SURVEY_BATCH = 1024, /* points: the meter has a cost for each call */
+ MOST_CONFIRMATIONS = 48
 };
 
 const char *const LP_SWEEP_METRIC_NAMES[LP_SWEEP_METRIC_COUNT] = {
@@ -90,14 +92,21 @@ static bool survey(search *job) {
     const size_t bin_size = SURVEY_ROUNDS * job->round_size / (size_t)space->scales[LP_DISTANCE].count;
     const char *operations[LP_MOST_BINS] = {0};
     for (int bin = 0; bin < space->scales[LP_DISTANCE].count; bin++) {
+        lp_sweep_point *points = &job->points.items[(size_t)bin * bin_size];
         for (size_t i = 0; i < bin_size; i++) {
-            job->points.items[job->points.count + i] =
-                (lp_sweep_point){.place = lp_draw_place(space, bin, &job->dice), .is_surveyed = true};
+            points[i] = (lp_sweep_point){.place = lp_draw_place(space, bin, &job->dice), .is_surveyed = true};
         }
-        if (!gauge_new_points(job, bin_size)) {
+        if (!lp_try_for_overflow(&job->gauge, points, bin_size)) {
             return false;
         }
         operations[bin] = job->gauge.overflow;
+    }
+    const size_t count = (size_t)space->scales[LP_DISTANCE].count * bin_size;
+    while (job->points.count < count) {
+        const size_t left = count - job->points.count;
+        if (!gauge_new_points(job, left < SURVEY_BATCH ? left : SURVEY_BATCH)) {
+            return false;
+        }
     }
     return trace_overflows(job, operations, bin_size);
 }
@@ -209,7 +218,9 @@ static bool find_safe_ranges(search *job) {
     if (!settle_safe_range(job, strict)) {
         return false;
     }
-    if (strict->exists && lp_spans_axis(space, &strict->box, LP_ANGLE) &&
+    const lp_interval all = job->result->cuts[LP_DISTANCE].box.along[LP_DISTANCE];
+    const lp_interval part = strict->box.along[LP_DISTANCE];
+    if (strict->exists && pow(part.high / part.low, 2) >= all.high / all.low && lp_spans_axis(space, &strict->box, LP_ANGLE) &&
         lp_spans_axis(space, &strict->box, LP_INCIDENCE)) {
         return true;
     }
@@ -285,8 +296,18 @@ static void find_metrics(const lp_sweep_points *points, lp_sweep_result *result)
     }
 }
 
+/* Noise has taken something off a point's error, which a precise reading gives back. */
+static bool sharpen(search *job, lp_sweep_point *point) {
+    return point->error == 0 || point->doubt < fabs(point->share) / 100 || lp_confirm_point(&job->gauge, point);
+}
+
 static bool sum_up(search *job) {
     lp_sweep_result *result = job->result;
+    lp_sweep_point *worst_error = find_worst(&job->points, true);
+    lp_sweep_point *worst_share = find_worst(&job->points, false);
+    if (!sharpen(job, worst_error) || (worst_share != worst_error && !sharpen(job, worst_share))) {
+        return false;
+    }
     result->worst_error = *find_worst(&job->points, true);
     result->worst_share = *find_worst(&job->points, false);
     if ((job->gauge.twin.world && !confirm_worst(job)) || !cut_each_axis(job, false)) {
@@ -305,23 +326,28 @@ static bool sum_up(search *job) {
     return true;
 }
 
+static size_t choose_point_count(const lp_sweep_gauge *gauge) {
+    const lp_light *light = gauge->space->light;
+    return light->type == LP_RECT && light->rect.texture ? TEXTURED_POINTS : gauge->is_sampled ? SAMPLED_POINTS : QUICK_POINTS;
+}
+
 bool lp_sweep_light(const lp_scene *alone, const lp_sweep_plan *plan, const lp_control *control,
                     lp_sweep_result *result, lp_error *error) {
     lp_settings settings = plan->settings;
     settings.threads = 1;
     settings.quantity = LP_ILLUMINANCE;
     settings.bounces = 0;
-    settings.precision = plan->tolerance / 4;
+    
     *result = (lp_sweep_result){0};
     search job = {plan, result, .points = {.space = &result->space},
                   .dice = {{0x330E, (unsigned short)settings.seed, (unsigned short)(settings.seed >> 16)}},
                   .clean = {0, INFINITY}};
     lp_arena arena = {0};
     bool is_done = lp_plan_sweep_space(alone, plan->distances, &result->space, error) &&
-                   lp_open_gauge(alone, &result->space, &settings, control, &job.gauge, error);
+                   lp_open_gauge(alone, &result->space, &settings, plan->tolerance, control, &job.gauge, error);
     if (is_done) {
         result->overflows[LP_ON_LOADING].operation = job.gauge.overflow;
-        job.round_size = (plan->points ? plan->points : job.gauge.is_slow ? SLOW_POINTS : QUICK_POINTS) / USUAL_ROUNDS;
+        job.round_size = (plan->points ? plan->points : choose_point_count(&job.gauge)) / USUAL_ROUNDS;
         job.points.items = LP_NEW(&arena, lp_sweep_point, MOST_ROUNDS * job.round_size, error);
     }
     is_done = is_done && job.points.items && survey(&job) && cut_each_axis(&job, true) &&

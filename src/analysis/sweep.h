@@ -22,7 +22,7 @@ typedef enum lp_sweep_metric {
 extern const char *const LP_SWEEP_METRIC_NAMES[LP_SWEEP_METRIC_COUNT];
 
 typedef struct lp_sweep_plan {
-    lp_settings settings;  /* as lp_open_gauge takes them, but for the precision */
+    lp_settings settings;  /* as lp_open_gauge takes them */
     lp_interval distances; /* or 0 */
     double tolerance;      /* the share that is safe */
     size_t points;         /* about how many to try, or 0 */
@@ -33,7 +33,8 @@ typedef struct lp_sweep_band {
     lp_interval span;
     double worst_error, worst_share; /* with their signs */
     double mean_share;               /* of its size, over the survey */
-    size_t count, surveyed, lit;     /* points; those that are lit are of the survey */
+    bool is_unsure;
+ size_t count, surveyed, lit;     /* points; those that are lit are of the survey */
 } lp_sweep_band;
 
 /* The errors along one axis, for the points in a box. */
@@ -77,7 +78,7 @@ typedef struct lp_sweep_result {
     int shared_samples; /* behind those two, if both sides took the same ones; else 0 */
     double doubt;       /* the mean share that noise could hide, where there is light */
     lp_sweep_overflow overflows[LP_OVERFLOW_SIDE_COUNT];
-    lp_safe_range safe[LP_SAFE_RANGE_COUNT]; /* at the tolerance and, if that leaves some angles out, ten times it */
+    lp_safe_range safe[LP_SAFE_RANGE_COUNT]; /* at the tolerance and, if that leaves much out, ten times it */
     lp_sweep_law law;
     lp_sweep_cut cuts[LP_AXIS_COUNT];                      /* short of any overflow, and where those before are best */
     lp_sweep_band everywhere[LP_AXIS_COUNT][LP_MOST_BINS]; /* over all points; for the angles, short of any overflow */

@@ -5,6 +5,7 @@
 enum {
     TWIN_SAMPLES = 32,
     LONE_SAMPLES = 1024,
+ MOST_CONFIRMING_SAMPLES = 1 << 21, /* without a twin */
     FEWEST_SENSORS = 64, /* that the meter reads without sampling */
     PEAK_DIRECTIONS = 16,
     RETRIALS = 3
@@ -71,8 +72,8 @@ static bool read_both(lp_sweep_gauge *gauge, const trial *work) {
 
 /* In lux, for any channel. What was not sampled states a bound. */
 static double doubt_of(const lp_reading *reading) {
-    const double error = lp_greater(reading->standard_error, reading->precision * lp_brightest(reading->value));
-    return reading->samples > 1 ? NOISE_ERRORS * error : error;
+    const double error = reading->precision * lp_brightest(reading->value);
+    return reading->samples > 1 ? NOISE_ERRORS * lp_greater(error, reading->standard_error) : error;
 }
 
 static double floor_at(const lp_sweep_gauge *gauge, const lp_sweep_point *point) {
@@ -99,11 +100,13 @@ static void judge(const lp_sweep_gauge *gauge, const lp_reading *test, const lp_
     point->error = fabs(gap) > doubt ? gap - copysign(doubt, gap) : 0;
     point->share = point->error / whole;
     point->doubt = doubt / whole;
+ point->is_unsure = fabs(gap) / whole > gauge->tolerance && fabs(point->share) <= gauge->tolerance;
     point->is_lit = lp_brightest(reference->value) >= floor;
 }
 
 static void clear_error(lp_sweep_point *point) {
     point->error = point->share = 0;
+ point->is_unsure = false;
 }
 
 static bool is_suspect(const lp_sweep_point *point) {
@@ -154,9 +157,20 @@ static bool is_lost_in_noise(const lp_sweep_gauge *gauge, const lp_sweep_point *
            miss > WILD_SHARE * fmax(lp_brightest(truth->value), floor_at(gauge, point));
 }
 
+/* A panel's light jumps only in its own plane and at its doors, and adding up its texture is slow. */
+static bool needs_second_look(const lp_sweep_gauge *gauge, const lp_sweep_point *point) {
+    const lp_light *light = gauge->space->light;
+    if (!is_suspect(point) || light->type != LP_RECT || gauge->twin.world) {
+        return is_suspect(point);
+    }
+    const double distance = point->place.at[LP_DISTANCE];
+    const double height = distance * cos(lp_radians(point->place.at[LP_ANGLE]));
+    return height <= light->rect.door_depth + 2 * EDGE_WIDTH * distance;
+}
+
 static bool excuse_suspects(lp_sweep_gauge *gauge, lp_sweep_point points[], size_t count, trial work) {
     for (const lp_sweep_point *point = points; point < points + count; point++) {
-        for (int side = -1; side <= 1 && is_suspect(point); side++) {
+        for (int side = -1; side <= 1 && needs_second_look(gauge, point); side++) {
             lp_sweep_place beside = point->place;
             beside.at[LP_DISTANCE] *= 1 + side * EDGE_WIDTH;
             beside.at[LP_ANGLE] += side * lp_degrees(EDGE_WIDTH);
@@ -169,8 +183,8 @@ static bool excuse_suspects(lp_sweep_gauge *gauge, lp_sweep_point points[], size
     }
     const lp_reading *next = work.reference;
     for (lp_sweep_point *point = points; point < points + count; point++) {
-        if (is_suspect(point)) {
-            if (is_at_jump(point, next) || is_lost_in_noise(gauge, point, &next[1])) {
+        if (needs_second_look(gauge, point)) {
+ if (is_at_jump(point, next) || is_lost_in_noise(gauge, point, &next[1])) {
                 clear_error(point);
             }
             next += 3;
@@ -215,23 +229,31 @@ bool lp_try_for_overflow(lp_sweep_gauge *gauge, const lp_sweep_point points[], s
 
 static bool open_long_runs(lp_sweep_gauge *gauge) {
     lp_settings test = gauge->test_settings;
-    lp_settings twin = gauge->twin_settings;
-    test.samples = twin.samples = LP_CONFIRMING_SAMPLES;
+    lp_settings reference = gauge->twin_settings;
+    reference.estimator = gauge->twin.world ? LP_PLAIN : LP_TUNED;
+    test.samples = reference.samples = gauge->twin.world ? LP_CONFIRMING_SAMPLES : MOST_CONFIRMING_SAMPLES;
+    test.precision = reference.precision = lp_default_settings(gauge->scene).precision;
     return lp_create_renderer(gauge->scene, &test, &gauge->long_test, gauge->error) &&
-           lp_create_renderer(gauge->scene, &twin, &gauge->long_twin, gauge->error);
+           lp_create_renderer(gauge->scene, &reference, &gauge->long_reference, gauge->error);
 }
 
 bool lp_confirm_point(lp_sweep_gauge *gauge, lp_sweep_point *point) {
     lp_sensor sensors[FEWEST_SENSORS];
-    lp_reading test, twin, truths[FEWEST_SENSORS];
+    lp_reading test, reference, truths[FEWEST_SENSORS];
     const trial empty = {.sensors = sensors, .reference = truths};
     trial work = empty;
     add_sensor(gauge, &point->place, &work);
-    if (!(gauge->long_twin.world || open_long_runs(gauge)) || !read_with(gauge, &gauge->long_test, &work, &test) ||
-        !read_with(gauge, &gauge->long_twin, &work, &twin)) {
+    if (!(gauge->long_reference.world || open_long_runs(gauge)) || !read_with(gauge, &gauge->long_test, &work, &test) ||
+        !read_with(gauge, &gauge->long_reference, &work, &reference)) {
         return false;
     }
-    judge(gauge, &test, &twin, point);
+    judge(gauge, &test, &reference, point);
+    if (!read_truth(gauge, work)) {
+        return false;
+    }
+    if (is_lost_in_noise(gauge, point, truths)) {
+        clear_error(point);
+    }
     return gauge->space->is_distant || excuse_suspects(gauge, point, 1, empty);
 }
 
@@ -270,16 +292,17 @@ static bool has_size(const lp_light *light) {
                                     : light->type != LP_JO_POINT;
 }
 
-bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings,
-                   const lp_control *control, lp_sweep_gauge *gauge, lp_error *error) {
+bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings, double tolerance, const lp_control *control, lp_sweep_gauge *gauge, lp_error *error) {
     const lp_light *light = alone->lights;
     const bool has_twin = has_size(light) && settings->backend && settings->backend->trace;
     lp_settings truth = *settings;
     truth.backend = NULL;
+ truth.precision = has_twin ? WILD_SHARE / 4 : tolerance / 2;
     truth.samples = settings->samples > 0 ? settings->samples : LONE_SAMPLES;
-    *gauge = (lp_sweep_gauge){alone, space, *settings, truth, {.interrupt = control->interrupt}, .error = error};
+    *gauge = (lp_sweep_gauge){alone, space, *settings, truth, {.interrupt = control->interrupt}, .tolerance = tolerance, .error = error};
     gauge->test_settings.samples = has_twin ? TWIN_SAMPLES : truth.samples;
-    gauge->twin_settings.samples = TWIN_SAMPLES;
+    gauge->test_settings.precision = truth.precision;
+ gauge->twin_settings.samples = TWIN_SAMPLES;
     gauge->twin_settings.estimator = LP_PLAIN;
     lp_arena scratch = {0};
     trial probe;
@@ -292,8 +315,7 @@ bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_
         const char *on_loading = gauge->overflow;
         add_sensor(gauge, &(lp_sweep_place){.at = {space->whole.along[LP_DISTANCE].high}}, &probe);
         is_open = read_both(gauge, &probe);
-        gauge->is_slow =
-            probe.test->samples > 1 || probe.reference->samples > 1 || (light->type == LP_RECT && light->rect.texture);
+        gauge->is_sampled = probe.test->samples > 1 || probe.reference->samples > 1;
         gauge->overflow = on_loading;
     }
     lp_release_arena(&scratch);
@@ -305,5 +327,5 @@ void lp_release_gauge(lp_sweep_gauge *gauge) {
     lp_release_renderer(&gauge->truth);
     lp_release_renderer(&gauge->twin);
     lp_release_renderer(&gauge->long_test);
-    lp_release_renderer(&gauge->long_twin);
+    lp_release_renderer(&gauge->long_reference);
 }

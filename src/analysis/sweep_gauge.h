@@ -12,7 +12,8 @@ typedef struct lp_sweep_point {
     double doubt;           /* the share that noise could explain */
     int channel;
     unsigned char bins[LP_AXIS_COUNT];
-    bool is_lit;      /* above the floor */
+    bool is_unsure; /* past the tolerance, but perhaps only by noise */
+ bool is_lit;      /* above the floor */
     bool is_surveyed; /* drawn blindly, and not in search of an error */
     bool overflows;   /* known for a few */
 } lp_sweep_point;
@@ -24,8 +25,9 @@ typedef struct lp_sweep_gauge {
     lp_control control;
     lp_renderer test, truth;
     lp_renderer twin; /* only for a back end that samples this light: the plain estimator, on the same samples */
-    lp_renderer long_test, long_twin; /* for confirming */
-    bool is_slow;
+    lp_renderer long_test, long_reference; /* for confirming */
+    double tolerance;
+ bool is_sampled; /* on either side, even far from the light */
     double floors[LP_MOST_BINS + 1]; /* lux, at each edge of the distances' bins */
     lp_backend_status status;
     const char *overflow; /* an operation that overflowed since this was cleared */
@@ -39,9 +41,9 @@ enum {
     LP_CONFIRMING_SAMPLES = 16384
 };
 
-/* `settings` has the back end, the seed, the precision to aim for, and the most samples for a point or 0. Release the
+/* `settings` has the back end, the seed, and the most samples for a point or 0. Release the
  * gauge whether or not this succeeds. */
-bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings,
+bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings, double tolerance,
                    const lp_control *control, lp_sweep_gauge *gauge, lp_error *error);
 void lp_release_gauge(lp_sweep_gauge *gauge);
 
@@ -51,7 +53,7 @@ bool lp_gauge_points(lp_sweep_gauge *gauge, lp_sweep_point points[], size_t coun
 /* Runs the back end alone, and sets `overflow` for just these points. */
 bool lp_try_for_overflow(lp_sweep_gauge *gauge, const lp_sweep_point points[], size_t count);
 
-/* For a gauge with a twin: reads one point again just as `measure` would, with LP_CONFIRMING_SAMPLES. */
+/* Reads one point again as `measure` would: with LP_CONFIRMING_SAMPLES if there is a twin, else to its precision. */
 bool lp_confirm_point(lp_sweep_gauge *gauge, lp_sweep_point *point);
 
 static inline double lp_channel_of(lp_rgb color, int channel) {

@@ -25,5 +25,5 @@ bool lp_find_safe_range(const lp_sweep_points *points, lp_interval clean, lp_saf
 lp_sweep_law lp_find_law(const lp_sweep_points *points, lp_interval clean, double tolerance);
 
 static inline bool lp_is_unsafe(const lp_sweep_point *point, double tolerance) {
-    return fabs(point->share) > tolerance || point->overflows;
+    return fabs(point->share) > tolerance || point->is_unsure || point->overflows;
 }

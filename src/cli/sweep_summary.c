@@ -36,6 +36,14 @@ static void print_place(const lp_sweep_space *space, const lp_sweep_place *place
     printf("%s° of incidence", ROUNDED(place->at[LP_INCIDENCE]));
 }
 
+/* A jo_point's own unit is the gouraud step. */
+static lp_sweep_text write_lux(const lp_light *light, double lux) {
+    lp_sweep_text words;
+    snprintf(words.text, sizeof words.text, light->type == LP_JO_POINT ? "%.20s lux (%.20s steps)" : "%.20s lux",
+             ROUNDED(lux), ROUNDED(fabs(lux) / LP_LUX_PER_STEP));
+    return words;
+}
+
 static void print_worst(const char *heading, const lp_sweep_result *result, const lp_sweep_point *point) {
     const lp_sweep_space *space = &result->space;
     static const char *const CHANNELS[] = {" in red", " in green", " in blue"};
@@ -44,10 +52,7 @@ static void print_worst(const char *heading, const lp_sweep_result *result, cons
         puts("none found");
         return;
     }
-    printf("%s%s lux", SIGN(point->error), ROUNDED(point->error));
-    if (space->light->type == LP_JO_POINT) {
-        printf(" (%s steps)", ROUNDED(fabs(point->error) / LP_LUX_PER_STEP));
-    }
+    printf("%s%s", SIGN(point->error), write_lux(space->light, point->error).text);
     const bool is_grey = point->test.r == point->test.g && point->test.g == point->test.b &&
                          point->reference.r == point->reference.g && point->reference.g == point->reference.b;
     printf(", %s%s%%%s: %.7g for %s %.7g%s\n", SIGN(point->share), PERCENT(point->share),
@@ -98,25 +103,41 @@ static void print_law(const lp_sweep_law *law) {
     printf("\n");
 }
 
-/* For each axis along which the error changes, where it is greatest on the whole. */
+/* Both how wrong it is and how wide. */
+static double weigh_band(const lp_sweep_band *band, double tolerance) {
+    return (double)band->surveyed * pow(log1p(band->mean_share / tolerance), 2);
+}
+
+/* The band that weighs most, with those beside it that are about as wrong. False if it does not stand out. */
+static bool find_fault(const lp_sweep_cut *cut, double tolerance, lp_sweep_band *fault) {
+    const lp_sweep_band *end = cut->bands + cut->band_count;
+    const lp_sweep_band *worst = cut->bands;
+    double least = INFINITY;
+    for (const lp_sweep_band *band = cut->bands; band < end; band++) {
+        least = fmin(least, band->mean_share);
+        worst = weigh_band(band, tolerance) > weigh_band(worst, tolerance) ? band : worst;
+    }
+    const lp_sweep_band *band = worst;
+    while (band > cut->bands && 2 * band[-1].mean_share > worst->mean_share) {
+        band--;
+    }
+    for (*fault = (lp_sweep_band){.span = band->span}; band < end && 2 * band->mean_share > worst->mean_share; band++) {
+        fault->span.high = band->span.high;
+        fault->worst_error = fmax(fault->worst_error, fabs(band->worst_error));
+    }
+    return worst->mean_share > fmax(2 * least, tolerance);
+}
+
 static void print_faults(const lp_sweep_result *result, double tolerance) {
     const char *heading = "most wrong";
     for (lp_sweep_axis axis = 0; axis < LP_AXIS_COUNT; axis++) {
-        const lp_sweep_cut *cut = &result->cuts[axis];
-        const lp_sweep_band *worst = cut->bands;
-        double least = INFINITY;
-        for (const lp_sweep_band *band = cut->bands; band < cut->bands + cut->band_count; band++) {
-            least = fmin(least, band->mean_share);
-            worst =
-                band->mean_share * (double)band->surveyed > worst->mean_share * (double)worst->surveyed ? band : worst;
-        }
-        if (worst->mean_share > fmax(2 * least, tolerance)) {
+        lp_sweep_band fault;
+        if (find_fault(&result->cuts[axis], tolerance, &fault)) {
             lp_sweep_box box = result->space.whole;
-            box.along[axis] = worst->span;
+            box.along[axis] = fault.span;
             start_row(heading);
-            printf("at %s, by up to %s lux and by %s%% on average\n",
-                   lp_write_box(&result->space, &box, LP_AXIS_COUNT).text, ROUNDED(fabs(worst->worst_error)),
-                   PERCENT(worst->mean_share));
+            printf("at %s, by up to %s\n", lp_write_box(&result->space, &box, LP_AXIS_COUNT).text,
+                   write_lux(result->space.light, fault.worst_error).text);
             heading = "and elsewhere";
         }
     }
@@ -137,7 +158,7 @@ static void print_cut(const lp_sweep_result *result, lp_sweep_axis axis, double 
         snprintf(cells[1], sizeof *cells, "%s%.20s", SIGN(band->worst_error), ROUNDED(band->worst_error));
         snprintf(cells[2], sizeof *cells, "%s%.20s", SIGN(band->worst_share), PERCENT(band->worst_share));
         printf("  %-22s %11s %11s%% %11s%%  %s%s\n", cells[0], cells[1], cells[2], PERCENT(band->mean_share),
-               fabs(band->worst_share) > tolerance ? "WRONG" : "right",
+               fabs(band->worst_share) > tolerance ? "WRONG" : band->is_unsure ? "unsure" : "right",
                band->lit == 0 && band->surveyed > 0 ? ", in the dark" : "");
     }
 }
@@ -204,17 +225,17 @@ static bool print_in_full(lp_arena *arena, const lp_sweep_report *report, const 
     if (result->worst_share.error != result->worst_error.error) {
         print_worst("worst share", result, &result->worst_share);
     }
-    if (result->doubt > report->tolerance / 100) {
+    if (result->doubt > report->tolerance / 10) {
         start_row("noise");
-        printf("can hide errors of about %.2g%%; a lower --tolerance and more --samples show them\n",
+        printf("can hide about %.2g%%, and so narrow the safe range; --samples lowers it\n",
                100 * result->doubt);
     }
     if (swept->plot) {
         start_row("plot");
         puts(swept->plot);
     }
-    for (lp_sweep_axis axis = 0; axis < LP_AXIS_COUNT; axis++) {
-        print_cut(result, axis, report->tolerance);
+    for (lp_sweep_axis axis = 0; axis < LP_AXIS_COUNT && !result->law.holds; axis++) {
+ print_cut(result, axis, report->tolerance);
     }
     return result->worst_error.error == 0 || print_commands(arena, report, settings, swept, error);
 }

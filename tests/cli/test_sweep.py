@@ -145,7 +145,7 @@ class Findings(SweepTest):
         # d^2 / (d^2 + 0.01) is 1% low at d = 0.995, and 1 - (d / 100)^4 at 31.6; for 5%, at 0.436 and 47.3.
         factor = "d * d / (d * d + 0.01) * fmax(1 - pow(d / 100, 4), 0)"
         for options, ends in ((), [1, 31]), (("--tolerance", 0.05), [0.44, 47]):
-            (safe,) = self.sweep_model(factor, *options)["safe"]
+            safe = self.sweep_model(factor, *options)["safe"][0]
             self.assertEqual([round(end, 9) for end in safe["distance"]], ends)
             self.assertEqual((safe["angle"], safe["incidence"]), ([0, 180], [0, 180]))
 
@@ -183,6 +183,15 @@ class FalseAlarms(SweepTest):
                 self.assertLess(self.sweep(light, "--points", 4000)["max_rel"], 0.002)
         # The two sides' samples are not the same here.
         self.assertLess(self.sweep(sky, "--backend", "realtime", "--points", 4000)["max_rel"], 0.002)
+
+    def test_no_range_is_called_safe_for_its_noise(self):
+        # Close to a textured panel the reference is sampled, and an engine's one blurred look-up is far out.
+        screen = PANEL | DOORS | {"texture": str(ROOT / "scenes/assets/bars.png")}
+        found = self.sweep(screen, "--backend", "realtime", "--distance", "0.01:0.1", "--points", 1000)
+        self.assertEqual([safe for safe in found["safe"] if safe["tolerance"] < found["noise"] / 2], [])
+        self.assertGreater(found["noise"], 0.02)
+        (row,) = self.measure("scene.json", found["worst_error"]["point"])
+        self.assertAlmostEqual(row["g"] / found["worst_error"]["reference"][1], 1, delta=0.01)
 
     def test_an_error_shows_through_sampling(self):
         # At one unit for 100 m, a step is 1.526 mm, so the half sides of 1 mm are held as that.
