@@ -7,7 +7,7 @@
 enum {
     QUICK_POINTS = 100000,
     SAMPLED_POINTS = 10000,
- TEXTURED_POINTS = 5000,
+    TEXTURED_POINTS = 5000,
     /* The points are spent in rounds of equal size. */
     SURVEY_ROUNDS = 48,
     DISTANCE_ROUNDS = 16,
@@ -18,7 +18,7 @@ enum {
     USUAL_ROUNDS = SURVEY_ROUNDS + DISTANCE_ROUNDS + 2 * (ANGLE_ROUNDS + SUMMIT_ROUNDS + 2 * ATTACK_ROUNDS),
     MOST_ROUNDS = USUAL_ROUNDS + 3 * MOST_ATTACKS * ATTACK_ROUNDS,
     SURVEY_BATCH = 1024, /* points: the meter has a cost for each call */
- MOST_CONFIRMATIONS = 48
+    MOST_CONFIRMATIONS = 48
 };
 
 const char *const LP_SWEEP_METRIC_NAMES[LP_SWEEP_METRIC_COUNT] = {
@@ -220,8 +220,8 @@ static bool find_safe_ranges(search *job) {
     }
     const lp_interval all = job->result->cuts[LP_DISTANCE].box.along[LP_DISTANCE];
     const lp_interval part = strict->box.along[LP_DISTANCE];
-    if (strict->exists && pow(part.high / part.low, 2) >= all.high / all.low && lp_spans_axis(space, &strict->box, LP_ANGLE) &&
-        lp_spans_axis(space, &strict->box, LP_INCIDENCE)) {
+    if (strict->exists && pow(part.high / part.low, 2) >= all.high / all.low &&
+        lp_spans_axis(space, &strict->box, LP_ANGLE) && lp_spans_axis(space, &strict->box, LP_INCIDENCE)) {
         return true;
     }
     /* What the second search finds may break the first range. */
@@ -328,7 +328,9 @@ static bool sum_up(search *job) {
 
 static size_t choose_point_count(const lp_sweep_gauge *gauge) {
     const lp_light *light = gauge->space->light;
-    return light->type == LP_RECT && light->rect.texture ? TEXTURED_POINTS : gauge->is_sampled ? SAMPLED_POINTS : QUICK_POINTS;
+    return light->type == LP_RECT && light->rect.texture ? TEXTURED_POINTS
+           : gauge->is_sampled                           ? SAMPLED_POINTS
+                                                         : QUICK_POINTS;
 }
 
 bool lp_sweep_light(const lp_scene *alone, const lp_sweep_plan *plan, const lp_control *control,
@@ -337,7 +339,7 @@ bool lp_sweep_light(const lp_scene *alone, const lp_sweep_plan *plan, const lp_c
     settings.threads = 1;
     settings.quantity = LP_ILLUMINANCE;
     settings.bounces = 0;
-    
+
     *result = (lp_sweep_result){0};
     search job = {plan, result, .points = {.space = &result->space},
                   .dice = {{0x330E, (unsigned short)settings.seed, (unsigned short)(settings.seed >> 16)}},

@@ -34,7 +34,7 @@ typedef struct lp_sweep_band {
     double worst_error, worst_share; /* with their signs */
     double mean_share;               /* of its size, over the survey */
     bool is_unsure;
- size_t count, surveyed, lit;     /* points; those that are lit are of the survey */
+    size_t count, surveyed, lit; /* points; those that are lit are of the survey */
 } lp_sweep_band;
 
 /* The errors along one axis, for the points in a box. */

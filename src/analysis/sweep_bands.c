@@ -13,7 +13,7 @@ static void add_point(const lp_sweep_point *point, lp_sweep_band *band) {
     band->worst_error = worse_of(band->worst_error, point->error);
     band->worst_share = worse_of(band->worst_share, point->share);
     band->is_unsure |= point->is_unsure;
- band->count++;
+    band->count++;
     if (point->is_surveyed) {
         band->mean_share += (fabs(point->share) - band->mean_share) / (double)++band->surveyed;
         band->lit += point->is_lit;

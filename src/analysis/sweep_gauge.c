@@ -5,8 +5,8 @@
 enum {
     TWIN_SAMPLES = 32,
     LONE_SAMPLES = 1024,
- MOST_CONFIRMING_SAMPLES = 1 << 21, /* without a twin */
-    FEWEST_SENSORS = 64, /* that the meter reads without sampling */
+    MOST_CONFIRMING_SAMPLES = 1 << 21, /* without a twin */
+    FEWEST_SENSORS = 64,               /* that the meter reads without sampling */
     PEAK_DIRECTIONS = 16,
     RETRIALS = 3
 };
@@ -100,13 +100,13 @@ static void judge(const lp_sweep_gauge *gauge, const lp_reading *test, const lp_
     point->error = fabs(gap) > doubt ? gap - copysign(doubt, gap) : 0;
     point->share = point->error / whole;
     point->doubt = doubt / whole;
- point->is_unsure = fabs(gap) / whole > gauge->tolerance && fabs(point->share) <= gauge->tolerance;
+    point->is_unsure = fabs(gap) / whole > gauge->tolerance && fabs(point->share) <= gauge->tolerance;
     point->is_lit = lp_brightest(reference->value) >= floor;
 }
 
 static void clear_error(lp_sweep_point *point) {
     point->error = point->share = 0;
- point->is_unsure = false;
+    point->is_unsure = false;
 }
 
 static bool is_suspect(const lp_sweep_point *point) {
@@ -184,7 +184,7 @@ static bool excuse_suspects(lp_sweep_gauge *gauge, lp_sweep_point points[], size
     const lp_reading *next = work.reference;
     for (lp_sweep_point *point = points; point < points + count; point++) {
         if (needs_second_look(gauge, point)) {
- if (is_at_jump(point, next) || is_lost_in_noise(gauge, point, &next[1])) {
+            if (is_at_jump(point, next) || is_lost_in_noise(gauge, point, &next[1])) {
                 clear_error(point);
             }
             next += 3;
@@ -292,17 +292,19 @@ static bool has_size(const lp_light *light) {
                                     : light->type != LP_JO_POINT;
 }
 
-bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings, double tolerance, const lp_control *control, lp_sweep_gauge *gauge, lp_error *error) {
+bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings, double tolerance,
+                   const lp_control *control, lp_sweep_gauge *gauge, lp_error *error) {
     const lp_light *light = alone->lights;
     const bool has_twin = has_size(light) && settings->backend && settings->backend->trace;
     lp_settings truth = *settings;
     truth.backend = NULL;
- truth.precision = has_twin ? WILD_SHARE / 4 : tolerance / 2;
+    truth.precision = has_twin ? WILD_SHARE / 4 : tolerance / 2;
     truth.samples = settings->samples > 0 ? settings->samples : LONE_SAMPLES;
-    *gauge = (lp_sweep_gauge){alone, space, *settings, truth, {.interrupt = control->interrupt}, .tolerance = tolerance, .error = error};
+    *gauge = (lp_sweep_gauge){
+        alone, space, *settings, truth, {.interrupt = control->interrupt}, .tolerance = tolerance, .error = error};
     gauge->test_settings.samples = has_twin ? TWIN_SAMPLES : truth.samples;
     gauge->test_settings.precision = truth.precision;
- gauge->twin_settings.samples = TWIN_SAMPLES;
+    gauge->twin_settings.samples = TWIN_SAMPLES;
     gauge->twin_settings.estimator = LP_PLAIN;
     lp_arena scratch = {0};
     trial probe;

@@ -12,8 +12,8 @@ typedef struct lp_sweep_point {
     double doubt;           /* the share that noise could explain */
     int channel;
     unsigned char bins[LP_AXIS_COUNT];
-    bool is_unsure; /* past the tolerance, but perhaps only by noise */
- bool is_lit;      /* above the floor */
+    bool is_unsure;   /* past the tolerance, but perhaps only by noise */
+    bool is_lit;      /* above the floor */
     bool is_surveyed; /* drawn blindly, and not in search of an error */
     bool overflows;   /* known for a few */
 } lp_sweep_point;
@@ -27,7 +27,7 @@ typedef struct lp_sweep_gauge {
     lp_renderer twin; /* only for a back end that samples this light: the plain estimator, on the same samples */
     lp_renderer long_test, long_reference; /* for confirming */
     double tolerance;
- bool is_sampled; /* on either side, even far from the light */
+    bool is_sampled;                 /* on either side, even far from the light */
     double floors[LP_MOST_BINS + 1]; /* lux, at each edge of the distances' bins */
     lp_backend_status status;
     const char *overflow; /* an operation that overflowed since this was cleared */

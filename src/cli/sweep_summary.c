@@ -158,7 +158,9 @@ static void print_cut(const lp_sweep_result *result, lp_sweep_axis axis, double 
         snprintf(cells[1], sizeof *cells, "%s%.20s", SIGN(band->worst_error), ROUNDED(band->worst_error));
         snprintf(cells[2], sizeof *cells, "%s%.20s", SIGN(band->worst_share), PERCENT(band->worst_share));
         printf("  %-22s %11s %11s%% %11s%%  %s%s\n", cells[0], cells[1], cells[2], PERCENT(band->mean_share),
-               fabs(band->worst_share) > tolerance ? "WRONG" : band->is_unsure ? "unsure" : "right",
+               fabs(band->worst_share) > tolerance ? "WRONG"
+               : band->is_unsure                   ? "unsure"
+                                                   : "right",
                band->lit == 0 && band->surveyed > 0 ? ", in the dark" : "");
     }
 }
@@ -227,15 +229,14 @@ static bool print_in_full(lp_arena *arena, const lp_sweep_report *report, const 
     }
     if (result->doubt > report->tolerance / 10) {
         start_row("noise");
-        printf("can hide about %.2g%%, and so narrow the safe range; --samples lowers it\n",
-               100 * result->doubt);
+        printf("can hide about %.2g%%, and so narrow the safe range; --samples lowers it\n", 100 * result->doubt);
     }
     if (swept->plot) {
         start_row("plot");
         puts(swept->plot);
     }
     for (lp_sweep_axis axis = 0; axis < LP_AXIS_COUNT && !result->law.holds; axis++) {
- print_cut(result, axis, report->tolerance);
+        print_cut(result, axis, report->tolerance);
     }
     return result->worst_error.error == 0 || print_commands(arena, report, settings, swept, error);
 }
