@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool read_stream(lp_arena *arena, FILE *stream, size_t limit, lp_bytes *bytes, lp_error *error) {
@@ -90,8 +91,11 @@ static bool write_draft(const char *path, size_t number, lp_bytes contents, file
     if (!realpath(path, draft->target)) {
         snprintf(draft->target, sizeof draft->target, "%s", path);
     }
-    snprintf(draft->path, sizeof draft->path, "%.*s.lightproof-%ld-%zu",
-             (int)(file_name(draft->target) - draft->target), draft->target, (long)getpid(), number);
+    /* A killed run can leave its draft, and in a container the next has the same process number. */
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    snprintf(draft->path, sizeof draft->path, "%.*s.lightproof-%ld-%zu-%ld",
+             (int)(file_name(draft->target) - draft->target), draft->target, (long)getpid(), number, now.tv_nsec);
     FILE *stream = fopen(draft->path, "wbx");
     if (!stream) {
         draft->path[0] = 0;

@@ -1,5 +1,6 @@
 import gzip
 import math
+import os
 import resource
 import shutil
 import signal
@@ -156,6 +157,9 @@ class CheckpointTest(ResumingTest):
         self.assertEqual(self.checkpoint.read_bytes(), earlier)
         self.assert_as_unbroken((*RENDER[:2], *RENDER[4:6]))
         self.assertEqual(self.files(), ["a.pfm", "unbroken.pfm", "work", "yard.json"])
+
+    def test_a_killed_runs_draft_does_not_block_the_next_with_its_process_number(self):
+        self.run_program(*RENDER, preexec_fn=lambda: self.write(f".lightproof-{os.getpid()}-0", "draft"))
 
     def test_a_stored_file_of_version_1_resumes(self):
         """Users have such files. Never make this one again."""
