@@ -55,7 +55,8 @@ static lp_model_blame blame_jo_point(const corner_survey *job) {
         const lp_model_estimates estimates = {{{reference, reference}, {test, test}},
                                               {job->corners.units_per_lux, job->corners.units_per_lux},
                                               {INFINITY, INFINITY, INFINITY}};
-        lp_tally_sites(&tally, &estimates, LP_ALL_SITES);
+        const lp_shadow_errors shadows = lp_find_shadow_errors(&estimates, 0, &job->corners.shadows[i]);
+        lp_tally_sites(&tally, &estimates, 0, &shadows, LP_ALL_SITES);
     }
     return lp_conclude_tally(&tally, job->corners.count);
 }
@@ -76,11 +77,13 @@ static bool place_corners(corner_survey *job, lp_error *error) {
         job->corners.others[side] = job->jo_light[side] =
             LP_NEW(&job->scratch, lp_account_row, job->account_count, error);
     }
-    return sensors && job->jo_light[LP_REFERENCE] && job->jo_light[LP_TEST];
+    job->corners.shadows = LP_NEW(&job->scratch, lp_shadow_errors, job->account_count, error);
+    return sensors && job->corners.shadows && job->jo_light[LP_REFERENCE] && job->jo_light[LP_TEST];
 }
 
 bool lp_find_corner_errors(lp_arena *arena, const lp_stage *stage, const lp_settings *settings,
-                           const lp_control *control, lp_model_errors *errors, lp_error *error) {
+                           const lp_control *control, lp_model_errors *errors, double (*shadow_errors)[3],
+                           lp_error *error) {
     corner_survey job = {.stage = stage, .settings = settings, .control = control};
     const lp_scene *scene = stage->level.scene;
     lp_scene others = *scene;
@@ -103,6 +106,11 @@ bool lp_find_corner_errors(lp_arena *arena, const lp_stage *stage, const lp_sett
         if (row >= scene->light_count || scene->lights[row].type != LP_JO_POINT) {
             blames[row] = errors->lights[next++];
         }
+    }
+    for (size_t i = 0; is_done && i < 3 * job.corners.count; i++) {
+        const lp_shadow_errors *shadows = &job.corners.shadows[i / 3 / LP_ACCOUNT_SITES];
+        const size_t site = i / 3 % LP_ACCOUNT_SITES;
+        shadow_errors[i / 3][i % 3] = (shadows->values[0][i % 3][site] + shadows->values[1][i % 3][site]) / LP_HALVES;
     }
     errors->lights = blames;
     lp_release_arena(&job.scratch);

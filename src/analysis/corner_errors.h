@@ -4,6 +4,8 @@
 #include "analysis/model_errors.h"
 #include "backend/gouraud.h"
 
-/* In steps, before they are rounded unless the model itself does that. The stage must have its white. */
+/* In steps, before they are rounded unless the model itself does that. The stage must have its white. Also fills in
+ * each corner's error from shadows. */
 bool lp_find_corner_errors(lp_arena *arena, const lp_stage *stage, const lp_settings *settings,
-                           const lp_control *control, lp_model_errors *errors, lp_error *error);
+                           const lp_control *control, lp_model_errors *errors, double (*shadow_errors)[3],
+                           lp_error *error);

@@ -17,6 +17,7 @@ enum {
 
 typedef struct inquiry {
     lp_arena scratch;
+    lp_arena *arena; /* for the results */
     const lp_control *control;
     lp_settings settings[LP_SIDE_COUNT];
     lp_stage stage;
@@ -91,24 +92,21 @@ static bool compare_corners(inquiry *job, lp_error *error) {
     return true;
 }
 
-static uint16_t find_entry_with_model_error(const inquiry *job, size_t corner) {
-    int entry = 0x8000;
-    for (int channel = 0; channel < 3; channel++) {
-        const int steps = read_corner(&job->lit[LP_REFERENCE], corner, channel) +
-                          read_corner(&job->unshadowed[LP_TEST], corner, channel) -
-                          read_corner(&job->unshadowed[LP_REFERENCE], corner, channel);
-        entry |= (steps < 0 ? 0 : steps > LP_TOP_STEP ? LP_TOP_STEP : steps) << 5 * channel;
-    }
-    return (uint16_t)entry;
-}
-
-/* A model is often wrong in both ways at once. A corner counts as flipped only if it is right without shadows. */
 static bool compare_model_corners(inquiry *job, lp_error *error) {
-    if (!light_without_shadows(job, error) || !compare_corners(job, error)) {
+    const size_t count = 4 * job->errors->polygon_count;
+    double(*shadow_errors)[3] = lp_allocate(&job->scratch, count, sizeof *shadow_errors, error);
+    if (!shadow_errors || !light_without_shadows(job, error) || !compare_corners(job, error) ||
+        !lp_find_corner_errors(job->arena, &job->stage, &job->settings[LP_TEST], job->control, job->model,
+                               shadow_errors, error)) {
         return false;
     }
-    for (size_t i = 0; i < 4 * job->errors->polygon_count; i++) {
-        job->unflipped[i / 4].corners[i % 4] = find_entry_with_model_error(job, i);
+    for (size_t i = 0; i < count; i++) {
+        long entry = 0x8000;
+        for (int channel = 0; channel < 3; channel++) {
+            const double steps = read_corner(&job->lit[LP_TEST], i, channel) - shadow_errors[i][channel];
+            entry |= lround(fmin(fmax(steps, 0), LP_TOP_STEP)) << 5 * channel;
+        }
+        job->unflipped[i / 4].corners[i % 4] = (uint16_t)entry;
     }
     return true;
 }
@@ -268,33 +266,30 @@ static bool find_causes(inquiry *job, lp_error *error) {
     return true;
 }
 
-static bool draw(lp_arena *arena, const inquiry *job, const lp_lit_level *lit, lp_image *image, lp_error *error) {
+static bool draw(const inquiry *job, const lp_lit_level *lit, lp_image *image, lp_error *error) {
     const lp_scene *scene = job->stage.level.scene;
-    if (!lp_create_image(arena, scene->image.width, scene->image.height, image, error)) {
+    if (!lp_create_image(job->arena, scene->image.width, scene->image.height, image, error)) {
         return false;
     }
     lp_draw_level(job->stage.pixels, lit->tables, job->stage.white, image);
     return true;
 }
 
-static bool examine_model(lp_arena *arena, const inquiry *job, lp_error *error) {
-    return lp_find_corner_errors(arena, &job->stage, &job->settings[LP_TEST], job->control, job->model, error) &&
-           draw(arena, job, &job->unshadowed[LP_REFERENCE], &job->model->unshadowed[LP_REFERENCE], error) &&
-           draw(arena, job, &job->unshadowed[LP_TEST], &job->model->unshadowed[LP_TEST], error);
-}
-
 bool lp_find_gouraud_errors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings,
                             const lp_control *control, lp_attribution *pictures, lp_gouraud_errors *errors,
                             lp_model_errors *model, lp_error *error) {
-    inquiry job = {.control = control, .settings = {*settings, *settings}, .errors = errors, .model = model};
+    inquiry job = {
+        .arena = arena, .control = control, .settings = {*settings, *settings}, .errors = errors, .model = model};
     job.settings[LP_REFERENCE].backend = NULL;
     job.settings[LP_REFERENCE].estimator = model ? LP_TUNED : LP_PLAIN;
     *pictures = (lp_attribution){.samples = settings->samples};
-    const bool is_done = lp_stage_level(&job.scratch, scene, settings->threads, &job.stage, error) &&
-                         light_sides(&job, &job.stage, job.lit, error) && find_causes(&job, error) &&
-                         draw(arena, &job, &job.lit[LP_REFERENCE], &pictures->reference, error) &&
-                         draw(arena, &job, &job.lit[LP_TEST], &pictures->test, error) &&
-                         (!model || examine_model(arena, &job, error));
+    const bool is_done =
+        lp_stage_level(&job.scratch, scene, settings->threads, &job.stage, error) &&
+        light_sides(&job, &job.stage, job.lit, error) && find_causes(&job, error) &&
+        draw(&job, &job.lit[LP_REFERENCE], &pictures->reference, error) &&
+        draw(&job, &job.lit[LP_TEST], &pictures->test, error) &&
+        (!model || (draw(&job, &job.unshadowed[LP_REFERENCE], &model->unshadowed[LP_REFERENCE], error) &&
+                    draw(&job, &job.unshadowed[LP_TEST], &model->unshadowed[LP_TEST], error)));
     pictures->status = job.lit[LP_TEST].status;
     lp_release_arena(&job.scratch);
     return is_done;

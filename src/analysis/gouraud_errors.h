@@ -4,7 +4,7 @@
  * five-bit tables, drawn; the back end's, but for the corners whose shadow flipped; and the back end's. Each cause is
  * the step from one to the next, so they add up pixel by pixel. All sizes are in steps of the screen's five bits.
  *
- * For a light model, the fourth picture's tables differ from the reference's as the two sides' do without shadows. */
+ * For a light model, the fourth picture has its light under the reference's shadows. */
 #pragma once
 
 #include "analysis/finding.h"

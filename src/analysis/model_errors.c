@@ -10,9 +10,9 @@ enum {
     TASKS_PER_WAVE = 256, /* their tallies are then added in order, so that threads change nothing */
     LONGEST_RUN = 256,    /* samples between looks at Ctrl-C */
     LONGEST_PILOT = 8,
-    SAMPLES_PER_PLACE = 4, /* in each half, on average, if there is noise enough */
-    LEAST_BUDGET = 256,    /* samples in each half, however few the places; shared out past FEW_LIGHTS */
-    FEW_LIGHTS = 8,
+    SAMPLES_PER_PLACE = 4,   /* in each half, on average, if there is noise enough */
+    LEAST_BUDGET = 256,      /* samples in each half, however few the places */
+    FEW_LIGHTS = 16,         /* more of them share the budget */
     MOST_BUDGETS = 64,       /* for one group */
     PLACES_FOR_LIGHTS = 4096 /* their product, by default */
 };
@@ -88,6 +88,11 @@ static lp_account_row *fill_account(const survey *job, size_t number, int render
     return account;
 }
 
+/* What the camera sees of the lights is kept out of the whole, where a sun's disc would dwarf all else. */
+static const lp_account_row *find_seen(const survey *job, const lp_account_row account[]) {
+    return &account[job->rows - LP_EXTRA_ROWS + LP_SEEN_ROW];
+}
+
 static const lp_account_row *sample_half(const survey *job, size_t number, int side, uint32_t scrambling, int samples) {
     lp_account_row *account = fill_account(job, number, side, scrambling, samples);
     const lp_account_row *shadowless = side == LP_TEST && job->renderers[TEST_WITHOUT_SHADOWS].world
@@ -97,7 +102,7 @@ static const lp_account_row *sample_half(const survey *job, size_t number, int s
         if (shadowless) {
             memcpy(account[row].sums[LP_UNSHADOWED], shadowless[row].sums[LP_UNSHADOWED], sizeof *account->sums);
         }
-        add_row(&account[job->rows], &account[row], 1);
+        add_row(&account[job->rows], &account[row], &account[row] != find_seen(job, account));
     }
     if (job->sensors) {
         add_row(&account[job->rows], &job->sensors->others[side][number], samples);
@@ -108,11 +113,12 @@ static const lp_account_row *sample_half(const survey *job, size_t number, int s
 /* The samples that an average group may take in each half. */
 static double find_budget(const survey *job) {
     const double least = job->sensors ? job->settings->samples : isfinite(job->settings->time_limit) ? 0 : LEAST_BUDGET;
-    return fmax(SAMPLES_PER_PLACE * (double)job->place_count, least / fmax((double)job->rows / FEW_LIGHTS, 1));
+    const double whole = fmax(SAMPLES_PER_PLACE * (double)job->place_count, least);
+    return fmax(whole / fmax((double)job->rows / FEW_LIGHTS, 1), job->place_count);
 }
 
 static int count_pilot(const survey *job) {
-    return (int)fmin(find_budget(job) / SAMPLES_PER_PLACE, LONGEST_PILOT);
+    return (int)fmin(ceil(find_budget(job) / SAMPLES_PER_PLACE), LONGEST_PILOT);
 }
 
 static void run_pilot(const survey *job, size_t number, lp_model_tally tallies[]) {
@@ -123,13 +129,12 @@ static void run_pilot(const survey *job, size_t number, lp_model_tally tallies[]
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
         const lp_account_row *one = &sample_half(job, number, side, LP_HALVES, samples)[job->rows];
         const lp_account_row *other = &sample_half(job, number, side, LP_HALVES + 1, samples)[job->rows];
-        const lp_account_row *seen = one - LP_EXTRA_ROWS + LP_SEEN_ROW;
         double squares = 0;
         for (int i = 0; i < 3 * LP_SHADOWING_COUNT; i++) {
             for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
                 const double sum = one->sums[i / 3][i % 3][site], gap = sum - other->sums[i / 3][i % 3][site];
                 squares += gap * gap;
-                sites->light += side == LP_REFERENCE ? (sum - seen->sums[i / 3][i % 3][site]) / (values * samples) : 0;
+                sites->light += side == LP_REFERENCE ? sum / (values * samples) : 0;
             }
         }
         sites->deviations[side] = sqrt(squares / (2 * values * samples));
@@ -156,12 +161,15 @@ static void share_out_samples(const survey *job, int side) {
     }
 }
 
-static void store_pixel(const survey *job, const lp_model_estimates *whole, int site, ptrdiff_t pixel) {
+static void store_pixel(const survey *job, const lp_model_estimates *estimates, int site, ptrdiff_t pixel) {
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
         for (int i = 0; i < 3 * LP_SHADOWING_COUNT; i++) {
-            const double sum =
-                whole->rows[side][0]->sums[i / 3][i % 3][site] + whole->rows[side][1]->sums[i / 3][i % 3][site];
-            job->pictures[i / 3][side]->rgb[3 * pixel + i % 3] = (float)(sum * whole->scales[side] / LP_HALVES);
+            double sum = 0;
+            for (int half = 0; half < LP_HALVES; half++) {
+                const lp_account_row *account = estimates->accounts[side][half];
+                sum += account[job->rows].sums[i / 3][i % 3][site] + find_seen(job, account)->sums[i / 3][i % 3][site];
+            }
+            job->pictures[i / 3][side]->rgb[3 * pixel + i % 3] = (float)(sum * estimates->scales[side] / LP_HALVES);
         }
     }
 }
@@ -173,25 +181,26 @@ static void measure_group(const survey *job, size_t number, lp_model_tally talli
     }
     for (int side = 0; side < LP_SIDE_COUNT; side++) {
         const int samples = job->groups[number].samples[side];
-        estimates.rows[side][0] = sample_half(job, number, side, 0, samples);
-        estimates.rows[side][1] = job->is_random ? sample_half(job, number, side, 1, samples) : estimates.rows[side][0];
+        estimates.accounts[side][0] = sample_half(job, number, side, 0, samples);
+        estimates.accounts[side][1] =
+            job->is_random ? sample_half(job, number, side, 1, samples) : estimates.accounts[side][0];
         estimates.scales[side] = (job->sensors ? job->sensors->units_per_lux : 1) / samples;
     }
     unsigned sites = 0;
     for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
-        sites |= (unsigned)(find_site(job, number, site) >= 0) << site;
-    }
-    for (size_t row = 0; row <= job->rows; row++) {
-        for (int i = 0; row > 0 && i < LP_SIDE_COUNT * LP_HALVES; i++) {
-            estimates.rows[i / LP_HALVES][i % LP_HALVES]++;
-        }
-        lp_tally_sites(&tallies[row], &estimates, sites);
-    }
-    for (int site = 0; !job->sensors && site < LP_ACCOUNT_SITES; site++) {
-        if (sites >> site & 1) {
-            store_pixel(job, &estimates, site, find_site(job, number, site));
+        const ptrdiff_t index = find_site(job, number, site);
+        sites |= (unsigned)(index >= 0) << site;
+        if (index >= 0 && !job->sensors) {
+            store_pixel(job, &estimates, site, index);
         }
     }
+    lp_shadow_errors of_pixels = {0};
+    lp_shadow_errors *all_shadows = job->sensors ? &job->sensors->shadows[number] : &of_pixels;
+    for (size_t row = 0; row < job->rows; row++) {
+        const lp_shadow_errors shadows = lp_find_shadow_errors(&estimates, row, all_shadows);
+        lp_tally_sites(&tallies[row], &estimates, row, &shadows, sites);
+    }
+    lp_tally_sites(&tallies[job->rows], &estimates, job->rows, all_shadows, sites);
 }
 
 static lp_model_tally *find_totals(const survey *job) {

@@ -8,7 +8,7 @@
 #include "analysis/model_tally.h"
 
 typedef struct lp_model_errors {
-    lp_model_blame whole;
+    lp_model_blame whole;     /* but for what the camera sees of the lights */
     lp_model_blame *lights;   /* for each row of an account */
     double reference_samples; /* of each light, at an average site */
     lp_image unshadowed[LP_SIDE_COUNT];
@@ -22,11 +22,12 @@ bool lp_find_model_errors(lp_arena *arena, const lp_scene *scene, const lp_setti
                           const lp_control *control, lp_attribution *pictures, lp_model_errors *errors,
                           lp_error *error);
 
-/* Sensors in the place of pixels. Both arrays are filled up to whole accounts. */
+/* Sensors in the place of pixels. The arrays are filled up to whole accounts. */
 typedef struct lp_model_sensors {
     size_t count;
     const lp_sensor *sensors;
     const lp_account_row *others[LP_SIDE_COUNT]; /* lux that are not from the scene's lights, but count in the whole */
+    lp_shadow_errors *shadows;                   /* those of the others; the lights' are added */
     double units_per_lux;
     double ceilings[3]; /* in those units */
 } lp_model_sensors;

@@ -17,12 +17,12 @@ static inline void add_halves(site_sums *sites, int site, double one, double oth
     sites->largest[site] = lp_greater(sites->largest[site], fabs(mean));
 }
 
-static void add_channel(const lp_model_estimates *estimates, int channel, site_sums lights[LP_SHADOWING_COUNT],
-                        site_sums errors[LP_PART_COUNT]) {
+static void add_channel(const lp_model_estimates *estimates, size_t row, int channel,
+                        site_sums lights[LP_SHADOWING_COUNT], site_sums errors[LP_PART_COUNT]) {
     double values[LP_SIDE_COUNT][LP_HALVES][LP_SHADOWING_COUNT][LP_ACCOUNT_SITES];
     for (int i = 0; i < LP_SIDE_COUNT * LP_HALVES * LP_SHADOWING_COUNT; i++) {
         const int side = i / 4, half = i / 2 % 2, shadowing = i % 2;
-        const double *sums = estimates->rows[side][half]->sums[shadowing][channel];
+        const double *sums = estimates->accounts[side][half][row].sums[shadowing][channel];
         for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
             values[side][half][shadowing][site] =
                 lp_lesser(sums[site] * estimates->scales[side], estimates->ceilings[channel]);
@@ -39,16 +39,40 @@ static void add_channel(const lp_model_estimates *estimates, int channel, site_s
                        values[LP_REFERENCE][1][shadowing][site]);
             add_halves(&errors[shadowing], site, gaps[shadowing][0], gaps[shadowing][1]);
         }
-        add_halves(&errors[LP_PART_SHADOWS], site, gaps[LP_SHADOWED][0] - gaps[LP_UNSHADOWED][0],
-                   gaps[LP_SHADOWED][1] - gaps[LP_UNSHADOWED][1]);
     }
 }
 
-void lp_tally_sites(lp_model_tally *tally, const lp_model_estimates *estimates, unsigned sites) {
+/* Where the reference has no light, it has no shadows to differ from. */
+lp_shadow_errors lp_find_shadow_errors(const lp_model_estimates *estimates, size_t row, lp_shadow_errors *sum) {
+    lp_shadow_errors errors;
+    const double scale = estimates->scales[LP_TEST];
+    for (int i = 0; i < 3 * LP_HALVES; i++) {
+        const int half = i / 3, channel = i % 3;
+        const lp_account_row *reference = &estimates->accounts[LP_REFERENCE][half][row];
+        const lp_account_row *test = &estimates->accounts[LP_TEST][half][row];
+        const double ceiling = estimates->ceilings[channel];
+        for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
+            const double whole = reference->sums[LP_UNSHADOWED][channel][site];
+            const double seen = reference->sums[LP_SHADOWED][channel][site] / whole;
+            const double error = lp_lesser(scale * test->sums[LP_SHADOWED][channel][site], ceiling) -
+                                 lp_lesser(scale * test->sums[LP_UNSHADOWED][channel][site] * seen, ceiling);
+            errors.values[half][channel][site] = whole > 0 ? error : 0;
+            sum->values[half][channel][site] += errors.values[half][channel][site];
+        }
+    }
+    return errors;
+}
+
+void lp_tally_sites(lp_model_tally *tally, const lp_model_estimates *estimates, size_t row,
+                    const lp_shadow_errors *shadows, unsigned sites) {
     site_sums lights[LP_SHADOWING_COUNT] = {0};
     site_sums errors[LP_PART_COUNT] = {0};
     for (int channel = 0; channel < 3; channel++) {
-        add_channel(estimates, channel, lights, errors);
+        add_channel(estimates, row, channel, lights, errors);
+        for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
+            add_halves(&errors[LP_PART_SHADOWS], site, shadows->values[0][channel][site],
+                       shadows->values[1][channel][site]);
+        }
     }
     for (int site = 0; site < LP_ACCOUNT_SITES; site++) {
         if (!(sites >> site & 1)) {

@@ -12,11 +12,10 @@ enum {
     LP_ALL_SITES = (1 << LP_ACCOUNT_SITES) - 1
 };
 
-/* The first is the sum of the others, at each site. */
 typedef enum lp_model_part {
     LP_PART_SHADOWED,   /* test - reference */
     LP_PART_UNSHADOWED, /* the same with shadows off on both sides: the model's own */
-    LP_PART_SHADOWS,    /* missing, or of another shape */
+    LP_PART_SHADOWS,    /* test - its own unshadowed light under the reference's shadows */
     LP_PART_COUNT
 } lp_model_part;
 
@@ -45,14 +44,22 @@ typedef struct lp_model_tally {
     } parts[LP_PART_COUNT];
 } lp_model_tally;
 
-/* One light at a group of sites: each half of each side. */
+/* The accounts of a group of sites: each half of each side. */
 typedef struct lp_model_estimates {
-    const lp_account_row *rows[LP_SIDE_COUNT][LP_HALVES];
+    const lp_account_row *accounts[LP_SIDE_COUNT][LP_HALVES];
     double scales[LP_SIDE_COUNT]; /* from sums to values */
     double ceilings[3];           /* a channel's greatest value */
 } lp_model_estimates;
 
+typedef struct lp_shadow_errors {
+    double values[LP_HALVES][3][LP_ACCOUNT_SITES];
+} lp_shadow_errors;
+
+/* Of one light, since each has its own shadows. They are also added to `sum`. */
+lp_shadow_errors lp_find_shadow_errors(const lp_model_estimates *estimates, size_t row, lp_shadow_errors *sum);
+
 /* `sites` has a bit for each that counts. */
-void lp_tally_sites(lp_model_tally *tally, const lp_model_estimates *estimates, unsigned sites);
+void lp_tally_sites(lp_model_tally *tally, const lp_model_estimates *estimates, size_t row,
+                    const lp_shadow_errors *shadows, unsigned sites);
 void lp_join_tallies(lp_model_tally *whole, const lp_model_tally *part);
 lp_model_blame lp_conclude_tally(const lp_model_tally *tally, size_t site_count);

@@ -13,7 +13,9 @@ void lp_enter_light(const lp_batch *batch, int packet, lp_shadowing shadowing, c
     lp_mask remaining = lp_sum(lp_abs3(*light)) > 0;
     lp_mask group;
     for (int row; lp_take_group(*rows, &remaining, &row, &group);) {
-        const lp_floats parts[3] = {lp_keep(group, light->x), lp_keep(group, light->y), lp_keep(group, light->z)};
+        const lp_rgb_lanes kept = lp_keep3(group, *light);
+        float parts[3][LP_LANE_COUNT];
+        memcpy(parts, &kept, sizeof parts);
         for (int channel = 0; channel < 3; channel++) {
             double *sums = &batch->account[row].sums[shadowing][channel][first];
             for (int lane = 0; lane < LP_LANE_COUNT; lane++) {

@@ -38,12 +38,13 @@ def lamp(x, height, candela):
 
 
 def lux_from(light, place):
-    """The truth with and without the roof, and Dagor's light, which is flat within a metre and has no shadow."""
+    """The truth with and without the roof, then Dagor's light, which is flat within a metre, without and with it."""
     x, height, _ = light["position"]
     distance = math.hypot(place[0] - x, height, place[1])
     facing = light["intensity"] * height / distance
     is_hidden = place[0] + (x - place[0]) * 0.25 / height > 0.31
-    return 0 if is_hidden else facing / distance**2, facing / distance**2, facing * min(1, distance**-2)
+    truth, model = facing / distance**2, facing * min(1, distance**-2)
+    return truth * (not is_hidden), truth, model, model * (not is_hidden)
 
 
 class CompareModelsTest(ProgramTest):
@@ -62,17 +63,19 @@ class CompareModelsTest(ProgramTest):
 
     def assert_blame(self, blame, lights):
         sums = [[sum(part) for part in zip(*(lux_from(each, at) for each in lights), strict=True)] for at in PLACES]
-        truth, unshadowed, model = zip(*sums, strict=True)
+        truth, unshadowed, model, shaded_model = zip(*sums, strict=True)
         self.assertAlmostEqual(blame["mean"], sum(truth) / len(truth) / 10, 4)
         for key, sides in (
             ("shadowed", (truth, model)),
             ("unshadowed", (unshadowed, model)),
-            ("shadows", (truth, unshadowed)),
+            ("shadows", (shaded_model, model)),
         ):
             expected = metrics_of(*sides, 10)
             for metric in ("rmse", "max_abs", "bias"):
                 self.assertTrue(math.isclose(blame[key][metric], expected[metric], rel_tol=1e-3, abs_tol=1e-5), key)
-            light = math.sqrt(sum(value**2 for value in sides[0]) / len(PLACES)) / 10
+            light = (
+                math.sqrt(sum(value**2 for value in (unshadowed if key == "unshadowed" else truth)) / len(PLACES)) / 10
+            )
             self.assertAlmostEqual(blame[key]["relative"], expected["rmse"] / light, delta=1e-3)
             self.assertEqual((blame[key]["noise"], blame[key]["within_noise"]), (0, False))
 
@@ -89,6 +92,14 @@ class CompareModelsTest(ProgramTest):
         self.assertIn("The reference has no noise.", self.done.stdout)
         self.compare(PLAN | {"lights": lights[1:]}, *LUX)
         self.assertIn("is from shadows, most of all in high.", self.done.stdout)
+
+    def test_right_shadows_are_not_blamed_for_a_wrong_model(self):
+        lights = [lamp(x, 0.5, 5) | {"realtime": {"shadows": True}} for x in (0.4, -1)]
+        for options in (LUX, ("--gouraud",)):
+            report = self.compare(PLAN | {"lights": lights, "saturn": {"max_edge": 0.5}}, *options)
+            self.assertGreater(report["unshadowed"]["rmse"], 1.01 * report["shadowed"]["rmse"])
+            self.assertLess(report["shadows"]["rmse"], 1e-9)
+        self.assertEqual(report["gouraud"]["causes"]["shadows"]["rmse"], 0)
 
     def test_hundreds_of_lights_are_each_exact(self):
         lights = [lamp(i / 150 - 1.9, 0.6 + i / 311, 1) for i in range(300)]
@@ -155,9 +166,9 @@ class CompareModelsTest(ProgramTest):
             values = read_pfm(self.folder / "a.pfm")[2]
             return sum(values) / len(values)
 
-        rows = [*report["lights"], report["emissive_shapes"], report["seen_directly"]]
+        rows = [*report["lights"], report["emissive_shapes"]]
         self.assertAlmostEqual(sum(row["mean"] for row in rows), report["mean"])
-        self.assertAlmostEqual(report["mean"] / mean_of(scene), 1, delta=0.005)
+        self.assertAlmostEqual((report["mean"] + report["seen_directly"]["mean"]) / mean_of(scene), 1, delta=0.005)
         materials["glow"] = {"type": "diffuse", "color": [0, 0, 0]}
         for bulb, row in zip(bulbs, report["lights"], strict=True):
             # The other bulb hides part of the floor, so it stays.
@@ -165,6 +176,14 @@ class CompareModelsTest(ProgramTest):
             self.assertAlmostEqual(row["mean"] / mean_of(scene | {"lights": unseen}), 1, delta=0.03)
         self.assertAlmostEqual(report["emissive_shapes"]["shadowed"]["bias"], -report["emissive_shapes"]["mean"])
         self.assertLess(report["seen_directly"]["shadowed"]["max_abs"], 1e-5)
+
+    def test_a_bright_lamp_in_view_hides_no_error(self):
+        glare = {"type": "rect", "position": [1, 0.05, 1], "direction": [0, 1, 0], "width": 1, "height": 1}
+        lights = [lamp(0, 0.5, 5), glare | {"luminance": 1e9}]
+        report = self.compare(PLAN | {"shapes": [FLOOR], "lights": lights})
+        self.assertGreater(report["seen_directly"]["mean"], 1e6)
+        self.assertAlmostEqual(report["shadowed"]["relative"], report["lights"][0]["shadowed"]["relative"])
+        self.assertIn("is from the model", self.done.stdout)
 
     def test_jo_engines_own_shadows_are_switched_off_too(self):
         light = {"type": "jo_point", "position": [0, 30, 0], "radius": 60}
@@ -192,7 +211,7 @@ class CompareModelsTest(ProgramTest):
         self.assertEqual(report["gouraud"]["causes"]["shadows"]["rmse"], 0)
         cells = [(x, z) for x in range(8) for z in range(8)]
         corners = [((x + i % 2) / 2 - 2, (z + i // 2) / 2 - 2) for x, z in cells for i in range(4)]
-        _, truth, model = zip(*(lux_from(lights[1], corner) for corner in corners), strict=True)
+        _, truth, model, _ = zip(*(lux_from(lights[1], corner) for corner in corners), strict=True)
         expected = metrics_of(truth, model, 10 * math.pi / 16)["rmse"]
         self.assertAlmostEqual(report["lights"][1]["unshadowed"]["rmse"], expected, delta=0.002 * expected)
         # Jo Engine's own tables, against the manual's formula.
@@ -209,8 +228,7 @@ class CompareModelsTest(ProgramTest):
         scene = PLAN | {"saturn": {"max_edge": 1}, "lights": [lamp(-1, 2, 90)]}
         report = self.compare(scene, "--gouraud")
         causes = report["gouraud"]["causes"]
-        self.assertEqual(causes["model"]["rmse"], 0)
-        self.assertGreater(causes["shadows"]["rmse"], 0)
+        self.assertGreater(causes["shadows"]["rmse"], 2 * causes["model"]["rmse"])
         light = report["lights"][0]
         self.assertGreater(light["shadowed"]["bias"], 0)
         self.assertAlmostEqual(light["shadows"]["rmse"], light["shadowed"]["rmse"], 5)

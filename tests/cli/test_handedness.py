@@ -149,6 +149,21 @@ class HandednessTest(ProgramTest):
         for options in (("--estimator", "plain"), ("--backend", "saturn")):
             self.assert_twins(lambda at: yard(at) | {"lights": [screen(at)]}, *options)
 
+    def test_real_time_panels_are_not_mirrored(self):
+        materials = {name: {"type": "glossy", "roughness": 0.3, "metallic": 0.5} for name in ("print", "slats")}
+        self.assert_twins(
+            lambda at: yard(at) | {"materials": materials, "lights": [screen(at)]}, "--backend", "realtime"
+        )
+
+    def test_the_engines_arithmetic_takes_the_users_numbers(self):
+        """So the key changes nothing at a sensor, though it does in the reference."""
+        jo_point = {"type": "jo_point", "position": [0.4, 20.3, 7.7], "radius": 30}
+        lights = [{"type": "omni", "position": [0, 2, 0], "ies": "lopsided.ies"}, jo_point]
+        names = [self.write(f"{hand}.json", {"handedness": hand, "lights": lights}) for hand in ("right", "left")]
+        for backend in ("realtime", "reference"):
+            right, left = (self.measure(name, "0.5 0 2 0 1 0", "--backend", backend) for name in names)
+            self.assertEqual(right == left, backend == "realtime")
+
     def test_sensors_are_in_the_scenes_own_frame(self):
         for count in (3, 64):  # by samples, and by beams
             tables = []

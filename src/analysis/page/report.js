@@ -9,7 +9,7 @@ const rows = Math.ceil(report.height / view.step);
 const unit = report.unit.replace("m2", "m²");
 const { gouraud } = report;
 const isModel = "unshadowed" in report; // realtime or a plug-in, and not the port
-const others = isModel ? [report.emissive_shapes, report.seen_directly].filter((row) => row.mean) : [report.seen_directly];
+const others = [report.emissive_shapes, report.seen_directly].filter((row) => row && (row.mean || !isModel));
 const lights = report.lights ? [...report.lights, ...others] : [];
 
 const METRICS = ["rmse", "max_abs", "bias", "rel_mse", "flip"];
@@ -26,14 +26,14 @@ const GOURAUD_CAUSES = {
   rounding: ["Rounding", "the reference's tables and pixels, in five bits"],
   arithmetic: ["Arithmetic", "the back end's tables, with the same shadows"],
   visibility: ["Visibility", "corners whose shadow flipped"],
-  model: ["Model", "the back end's tables, as wrong as with shadows off"],
+  model: ["Model", "the back end's light, under the reference's shadows"],
   shadows: ["Shadows", "those that it lacks, or casts otherwise"],
   total: ["Together", "test against light at every pixel"],
 };
 const MODEL_PARTS = {
   unshadowed: ["Unshadowed", "the model alone: shadows off on both sides"],
   shadows: ["Shadows", "those that it lacks, or casts otherwise"],
-  shadowed: ["Shadowed", "together: test against the reference with its shadows"],
+  shadowed: ["Shadowed", "test against the reference with its shadows"],
 };
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
@@ -90,7 +90,7 @@ const realError = (size) => (size.within_noise ? 0 : size.rmse);
 function summarizeModel() {
   const part = greatest(["unshadowed", "shadows"], (key) => realError(report[key]));
   const figure = (size) => (size.within_noise ? "within noise" : number(size.rmse));
-  const unitName = gouraud ? ", in steps" : "";
+  const unitName = gouraud ? ", in steps" : " rmse";
   const blame = () => [
     ...["The greater part of the error is from ", strong(part === "shadows" ? "shadows" : "the model")],
     ...[", most of all in ", strong(greatest(lights, (each) => realError(each[part])).name), "."],
@@ -98,9 +98,9 @@ function summarizeModel() {
   const isWrong = realError(report[part]) > 0 && !(report[part].relative !== null && report[part].relative < 1e-5);
   return [
     isWrong && lights.length ? blame() : ["No error stands out from noise and rounding."],
-    [`Shadowed rmse${unitName}`, figure(report.shadowed)],
-    [`Unshadowed rmse${unitName}`, figure(report.unshadowed)],
-    [`Reference's noise${unitName}`, number(report.noise, 2)],
+    [`Shadowed${unitName}`, figure(report.shadowed)],
+    [`Unshadowed${unitName}`, figure(report.unshadowed)],
+    [gouraud ? "Noise, in steps" : "Reference's noise", number(report.noise, 2)],
   ];
 }
 
@@ -187,7 +187,7 @@ function showModel() {
     showCauses(MODEL_PARTS, report, "shadowed");
     const samples = `${count(Math.round(report.reference_samples))} samples of each light for a pixel`;
     byId("noise").textContent =
-      "As shares of white. Pixel by pixel, the first two add up to the third. " +
+      "As shares of white. " +
       (report.noise
         ? `With ${samples}, the reference has a noise of ${number(report.noise, 2)}. ` +
           "Noise is taken out of these rmse and the lights', but is in the heat map and all other figures."
