@@ -137,7 +137,7 @@ def render_with_cycles(camera: Any, path: Path, seed: int) -> np.ndarray:
     for key, value in (settings | dict.fromkeys(shortcuts, 0)).items():
         setattr(scene.cycles, key, value)
     bpy.ops.render.render(write_still=True)
-    return LUMENS_PER_WATT * read_pixels(path)
+    return np.asarray(LUMENS_PER_WATT * read_pixels(path))
 
 
 def rms_gap(one: np.ndarray, other: np.ndarray) -> float:
