@@ -5,7 +5,7 @@
 enum {
     TWIN_SAMPLES = 32,
     LONE_SAMPLES = 1024,
-    MOST_CONFIRMING_SAMPLES = 1 << 21, /* without a twin */
+    MOST_CONFIRMING_SAMPLES = 1 << 20, /* without a twin */
     FEWEST_SENSORS = 64,               /* that the meter reads without sampling */
     PEAK_DIRECTIONS = 16,
     RETRIALS = 3
@@ -41,8 +41,9 @@ static bool read_with(lp_sweep_gauge *gauge, const lp_renderer *renderer, const 
 }
 
 static bool read_truth(lp_sweep_gauge *gauge, trial work) {
-    for (; work.count > 0 && work.count < FEWEST_SENSORS; work.count++) {
-        work.sensors[work.count] = work.sensors[0];
+    const lp_sweep_place turned_away = {.at = {gauge->space->whole.along[LP_DISTANCE].high, 0, 180}}; /* costs least */
+    while (work.count > 0 && work.count < FEWEST_SENSORS) {
+        add_sensor(gauge, &turned_away, &work);
     }
     return read_with(gauge, &gauge->truth, &work, work.reference);
 }

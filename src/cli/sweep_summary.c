@@ -224,7 +224,7 @@ static bool print_in_full(lp_arena *arena, const lp_sweep_report *report, const 
     }
     print_overflows(result);
     print_worst("worst error", result, &result->worst_error);
-    if (result->worst_share.error != result->worst_error.error) {
+    if (fabs(result->worst_share.share) > 1.001 * fabs(result->worst_error.share)) {
         print_worst("worst share", result, &result->worst_share);
     }
     if (result->doubt > report->tolerance / 10) {
