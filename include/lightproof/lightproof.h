@@ -32,6 +32,12 @@ typedef struct lightproof_scene lightproof_scene;
 lightproof_scene *lightproof_load_scene(const char *path, lightproof_messages *messages);
 void lightproof_release_scene(lightproof_scene *scene);
 
+/* One of a glTF's cameras, by its name or its number from 1. It may change the default size. At first, the first. */
+bool lightproof_choose_camera(lightproof_scene *scene, const char *name, lightproof_messages *messages);
+
+/* Of the textures that are numbered sequences. At first, each shows its first. */
+bool lightproof_choose_frame(lightproof_scene *scene, int frame, lightproof_messages *messages);
+
 typedef enum lightproof_quantity {
     LIGHTPROOF_LUMINANCE,  /* cd/m2 along a ray */
     LIGHTPROOF_ILLUMINANCE /* lux on a sensor, or on the surface that a pixel shows */

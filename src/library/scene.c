@@ -5,6 +5,8 @@
 
 #include "backend/choice.h"
 #include "backend/in_engine.h"
+#include "scene/textures.h"
+#include "scene/views.h"
 
 lightproof_scene *lightproof_load_scene(const char *path, lightproof_messages *messages) {
     lp_call call;
@@ -26,6 +28,26 @@ void lightproof_release_scene(lightproof_scene *scene) {
         lp_release_scene(&scene->scene);
         free(scene);
     }
+}
+
+static bool check_scene(const lightproof_scene *scene, lp_error *error) {
+    return scene || LP_FAIL(error, "the scene is null; see why lightproof_load_scene failed");
+}
+
+bool lightproof_choose_camera(lightproof_scene *scene, const char *name, lightproof_messages *messages) {
+    lp_call call;
+    lp_begin_call(&call, messages);
+    return lp_end_call(&call, check_scene(scene, &call.error) && (name || LP_FAIL(&call.error, "the name is null")) &&
+                                  lp_choose_view(&scene->scene, name, &call.error));
+}
+
+bool lightproof_choose_frame(lightproof_scene *scene, int frame, lightproof_messages *messages) {
+    lp_call call;
+    lp_begin_call(&call, messages);
+    const bool is_shown = check_scene(scene, &call.error) &&
+                          (scene->scene.sequences || LP_FAIL(&call.error, "no light of the scene plays a sequence")) &&
+                          lp_show_frame(&scene->scene, frame, &call.error);
+    return lp_end_call(&call, is_shown);
 }
 
 lightproof_settings lightproof_default_settings(const lightproof_scene *scene) {
@@ -88,8 +110,8 @@ bool lp_begin_job(lp_call *call, const lightproof_scene *scene, const lightproof
                   lp_job *job) {
     lp_error *error = &call->error;
     *job = (lp_job){0};
-    if (!scene) {
-        return LP_FAIL(error, "the scene is null; see why lightproof_load_scene failed");
+    if (!check_scene(scene, error)) {
+        return false;
     }
     const lightproof_settings wanted = settings ? *settings : lightproof_default_settings(scene);
     if (!check_settings(&wanted, purpose, error)) {

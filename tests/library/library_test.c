@@ -80,6 +80,43 @@ TEST(takes_a_plug_in_by_its_path) {
     lightproof_release_scene(scene);
 }
 
+TEST(chooses_a_frame) {
+    assert_done(lightproof_write_picture(scratch_path("f_1.pfm"),
+                                         &(lightproof_picture){1, 1, .rgb = (float[]){1, 1, 1}}, &messages));
+    assert_done(lightproof_write_picture(scratch_path("f_2.pfm"),
+                                         &(lightproof_picture){1, 1, .rgb = (float[]){3, 3, 3}}, &messages));
+    lightproof_scene *scene = load("{\"lights\": [{\"type\": \"rect\", \"position\": [0, 10, 0], \"width\": 0.1, "
+                                   "\"height\": 0.1, \"luminance\": 10000, \"texture\": \"f_#.pfm\"}]}");
+    lightproof_reading reading;
+    assert_done(lightproof_measure(scene, NULL, &ORIGIN, 1, &reading, &messages));
+    assert_relative(reading.value, 1, 1e-3);
+    assert_done(lightproof_choose_frame(scene, 2, &messages));
+    assert_refused(lightproof_choose_frame(scene, 3, &messages), "3");
+    assert_refused(lightproof_choose_frame(scene, -1, &messages), "-1");
+    assert_done(lightproof_measure(scene, NULL, &ORIGIN, 1, &reading, &messages));
+    assert_relative(reading.value, 3, 1e-3);
+    lightproof_release_scene(scene);
+}
+
+TEST(chooses_a_camera) {
+    const char *path = write_scratch(
+        "two.gltf",
+        "{\"asset\": {\"version\": \"2.0\"}, \"scene\": 0, \"scenes\": [{\"nodes\": [0, 1]}], "
+        "\"nodes\": [{\"camera\": 0, \"name\": \"wide\"}, {\"camera\": 1, \"name\": \"square\"}], \"cameras\": ["
+        "{\"type\": \"perspective\", \"perspective\": {\"yfov\": 1, \"znear\": 0.1, \"aspectRatio\": 2}}, "
+        "{\"type\": \"perspective\", \"perspective\": {\"yfov\": 1, \"znear\": 0.1, \"aspectRatio\": 1}}]}");
+    lightproof_scene *scene = lightproof_load_scene(path, &messages);
+    assert_done(scene);
+    const lightproof_settings wide = lightproof_default_settings(scene);
+    assert_done(lightproof_choose_camera(scene, "square", &messages));
+    const lightproof_settings square = lightproof_default_settings(scene);
+    assert_int_equal(wide.picture.width, 2 * wide.picture.height);
+    assert_int_equal(square.picture.width, square.picture.height);
+    assert_refused(lightproof_choose_camera(scene, "round", &messages), "no camera is called");
+    assert_refused(lightproof_choose_frame(scene, 1, &messages), "no light of the scene plays");
+    lightproof_release_scene(scene);
+}
+
 TEST(says_when_samples_ran_out) {
     lightproof_scene *scene = load(NOISY);
     lightproof_settings settings = lightproof_default_settings(scene);
@@ -300,6 +337,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(measures_the_inverse_square_law_on_each_back_end),
         cmocka_unit_test(takes_a_plug_in_by_its_path),
+        cmocka_unit_test(chooses_a_frame),
+        cmocka_unit_test(chooses_a_camera),
         cmocka_unit_test(says_when_samples_ran_out),
         cmocka_unit_test(renders_both_quantities_at_any_size),
         cmocka_unit_test(gives_the_same_bytes_to_threads_of_the_host),

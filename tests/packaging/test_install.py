@@ -14,6 +14,8 @@ from harness import PROGRAM, ROOT, ProgramTest
 BUILD = Path(PROGRAM).parent
 CMAKE = os.environ["CMAKE"]
 COMPILER = [os.environ["CC"], *os.environ["CFLAGS"].split()]
+# Naming the one component spares the list of files that a real installation left in the build folder.
+EVERYTHING = "Unspecified"
 LAMP = {"lights": [{"type": "spot", "position": [1, 2.8, 0], "intensity": 100}]}  # 2 m over the example's desk
 
 
@@ -70,6 +72,9 @@ class Installation:
         row = run(*command, input="1 1.8 0 0 1 0", cwd=self.folder).splitlines()[1]
         self.assertAlmostEqual(float(row.split(",")[9]), 100, delta=0.01)  # at 1 m, where the example is right
 
+    def test_the_program_finds_the_same_modules(self):
+        self.assertEqual(run(self.program, "--version"), run(PROGRAM, "--version"))
+
     def test_the_rest_is_in_place(self):
         self.assertIn("lightproof render", run("man", "-M", self.prefix / "share/man", "lightproof"))
         self.assertEqual((self.data / "scene.schema.json").read_text(), run(self.program, "schema"))
@@ -83,8 +88,7 @@ class Installation:
 class CMakeInstallTest(Installation, ProgramTest):
     @staticmethod
     def install(scratch):
-        # From the top of the build, this would replace the list of files that a real installation left there.
-        run(CMAKE, "--install", BUILD / "packaging", "--prefix", scratch / "first place")
+        run(CMAKE, "--install", BUILD, "--component", EVERYTHING, "--prefix", scratch / "first place")
         return (scratch / "first place").rename(scratch / "moved")
 
     def symbols(self, which):
@@ -121,7 +125,7 @@ class CMakeInstallTest(Installation, ProgramTest):
 class DebTest(Installation, ProgramTest):
     @classmethod
     def install(cls, scratch):
-        projects = f"CPACK_INSTALL_CMAKE_PROJECTS={BUILD}/packaging;lightproof;ALL;/"
+        projects = f"CPACK_INSTALL_CMAKE_PROJECTS={BUILD};lightproof;{EVERYTHING};/"
         # Given Ninja's name, CPack does not build again while other tests are running.
         options = "-D", projects, "-D", "CPACK_CMAKE_GENERATOR=Ninja"
         run(os.environ["CPACK"], "--config", BUILD / "CPackConfig.cmake", *options, cwd=scratch)
