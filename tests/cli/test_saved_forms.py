@@ -58,6 +58,22 @@ class SavedFormsTest(ProgramTest):
                 self.assertRegex(message, f"{name}: .*UTF-16")
             self.save({name: text})
 
+    def test_a_no_break_space_is_named(self):
+        for name, words in (
+            ("scene.json", '"up": '),
+            ("shade.obj", "f "),
+            ("shade.mtl", "Kd "),
+            ("shade.rad", "b polygon "),
+            ("shade.rad", "-9 "),
+        ):
+            self.save(FILES | {name: FILES[name].replace(words, words[:-1] + "\N{NO-BREAK SPACE}")})
+            message = self.run_program("measure", "scene.json", "points.csv", status=2).stderr
+            self.assertRegex(message, f"{name}.*(no-break|special) space")
+
+    def test_an_empty_radiance_file_is_named(self):
+        self.write("shade.rad", "")
+        self.assertIn("shade.rad: the file is empty", self.run_program("measure", "scene.json", "points.csv").stderr)
+
     def test_accents_and_spaces_in_paths(self):
         (self.folder / "Salle à manger/größe 1").mkdir(parents=True)
         self.save({f"Salle à manger/größe 1/{name}": text for name, text in FILES.items()})

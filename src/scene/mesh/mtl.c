@@ -91,10 +91,11 @@ static bool read_library(lp_mesh_import *import, lp_mesh_source *library) {
     for (size_t number = 1; lp_take_line(&rest, &line); number++) {
         lp_span keyword;
         lp_take_token(&line, &keyword);
-        if (lp_is_keyword(keyword, "newmtl")
-                ? !start_material(import, library->path, lp_material_name(line))
-                : import->materials != earlier &&
-                      !read_property(import, keyword, lp_material_name(line), import->materials)) {
+        if (!lp_check_keyword(keyword, import->error) ||
+            (lp_is_keyword(keyword, "newmtl")
+                 ? !start_material(import, library->path, lp_material_name(line))
+                 : import->materials != earlier &&
+                       !read_property(import, keyword, lp_material_name(line), import->materials))) {
             return LP_FAIL_IN(import->error, "%s: line %zu", library->path, number);
         }
     }

@@ -124,8 +124,9 @@ static bool read_line(const lp_obj *obj, obj_piece *piece, bool is_counting, lp_
         }
         piece->next.statements++;
     }
-    return is_counting || !lp_is_keyword(keyword, "surf") ||
-           LP_FAIL(&piece->error, "free-form surfaces are not read; export them as polygons");
+    return is_counting || (lp_is_keyword(keyword, "surf")
+                               ? LP_FAIL(&piece->error, "free-form surfaces are not read; export them as polygons")
+                               : lp_check_keyword(keyword, &piece->error));
 }
 
 static bool ends_in_joint(lp_span line) {

@@ -165,7 +165,8 @@ static bool read_lines(lp_ply *ply) {
         if (ply->rest.start == ply->rest.end) {
             break;
         }
-        if ((lp_is_keyword(keyword, "format") && !read_format(ply, ply->row)) ||
+        if (!lp_check_keyword(keyword, ply->error) ||
+            (lp_is_keyword(keyword, "format") && !read_format(ply, ply->row)) ||
             (lp_is_keyword(keyword, "element") && !read_element(ply, ply->row)) ||
             (lp_is_keyword(keyword, "property") && !read_property(ply, ply->row)) ||
             (lp_is_keyword(keyword, "comment") && !read_comment(ply, ply->row))) {

@@ -70,6 +70,9 @@ static bool read_text(lp_mesh_import *import, lp_span rest, lp_mesh_draft *draft
             corners++;
             ended = false;
         } else if (lp_length_of(keyword) > 0 && *keyword.start != '#') {
+            if (!lp_check_keyword(keyword, import->error)) {
+                return LP_FAIL_IN(import->error, "line %zu", number);
+            }
             if (corners != 0 && corners != 3) {
                 return LP_FAIL(import->error, "line %zu: a facet needs 3 vertices, not %d", number, corners);
             }

@@ -48,6 +48,12 @@ static inline bool lp_is_keyword(lp_span word, const char *keyword) {
             ((*word.start | ' ') == (*keyword | ' ') && strncasecmp(word.start, keyword, length) == 0));
 }
 
+/* Unknown keywords are skipped, and text that was pasted from a web page would lose lines that way. */
+static inline bool lp_check_keyword(lp_span word, lp_error *error) {
+    return lp_length_of(word) == 0 || *word.start == '#' || !memmem(word.start, lp_length_of(word), "\xC2\xA0", 2) ||
+           LP_FAIL(error, "\"%.*s\" holds a no-break space; retype it as a plain one", LP_QUOTE(word));
+}
+
 /* Counts from 1. */
 static inline size_t lp_line_number(lp_span text, const char *place) {
     size_t number = 0;

@@ -65,7 +65,9 @@ static const primitive_type *find_type(const lp_radiance_reading *reading) {
         names[i] = TYPES[i].name;
     }
     const char *spaced = lp_format(&reading->loader->scratch, reading->error, " %s ", word);
-    if (spaced && strstr(OTHER_TYPES, spaced)) {
+    if (strstr(word, "\xC2\xA0") || strstr(reading->primitive->modifier, "\xC2\xA0")) {
+        lp_set_error(reading->error, "holds a no-break space; retype it as a plain one");
+    } else if (spaced && strstr(OTHER_TYPES, spaced)) {
         lp_set_error(reading->error, "%s \"%.80s\": this type is not supported; docs/radiance.md lists those that are",
                      word, reading->primitive->name);
     } else if (lp_parse_number((lp_span){reading->primitive->modifier, strchr(reading->primitive->modifier, 0)},
@@ -114,6 +116,9 @@ bool lp_read_radiance_file(lp_loader *loader, const char *path) {
     if (!lp_read_text(&loader->scratch, path, MOST_BYTES, &reading.text.rest, loader->error) ||
         !lp_note_file(loader, path)) {
         return false;
+    }
+    if (reading.text.rest.start == reading.text.rest.end) {
+        lp_warn(loader->error, "%s: the file is empty; did its export fail?", path);
     }
     while (lp_has_primitive(&reading.text)) {
         if (!read_primitive(&reading)) {

@@ -51,9 +51,10 @@ static const char *take_word(lp_primitive_reader *reader, const char *wanted) {
 static bool refuse_word(lp_primitive_reader *reader, size_t line, const char *word, const char *wanted) {
     reader->line = line;
     return LP_FAIL(reader->error, "expected %s, not \"%.40s\"%s", wanted, word,
-                   word[0] == '#'      ? "; a comment can stand only between primitives"
-                   : strchr(word, ',') ? "; numbers have a decimal point, and white space between them"
-                                       : "; check the counts before it");
+                   word[0] == '#'             ? "; a comment can stand only between primitives"
+                   : strstr(word, "\xC2\xA0") ? "; retype its no-break space as a plain one"
+                   : strchr(word, ',')        ? "; numbers have a decimal point, and white space between them"
+                                              : "; check the counts before it");
 }
 
 static bool take_number(lp_primitive_reader *reader, const char *wanted, bool is_count, double *number) {
