@@ -26,12 +26,15 @@ WRITERS = {
     ("export", "yard.json", "-o", "out"): "out/scene.c",
     ("ies", "bake", "lamp.ies", "-o", "out/baked.png"): "out/baked.png",
     ("ies", "plot", "lamp.ies", "-o", "out/polar.png"): "out/polar.png",
+    ("sweep", "yard.json", "-o", "out", "--points", 1000): "out/2-strong.txt",
 }
 PRINTERS = (
     ("measure", "yard.json", "points.txt", "--bounces", 0),
     ("measure", "yard.json", "--gouraud"),
     ("diff", "dim.pfm", "bright.pfm", "--json"),
     ("ies", "info", "lamp.ies"),
+    ("sweep", "yard.json", "--points", 1000),
+    ("bench", "yard.json", "--rays", 1000),
     ("schema",),
     ("cal", "--", "1"),
     ("--help",),
@@ -152,6 +155,9 @@ class FailuresTest(ProgramTest):
             ("diff", "dim.pfm", "bright.pfm", "--mask", "out/test.png", "-o", "out/test.png"),
         ):
             self.assert_harmless("reads this file", *command)
+
+    def test_nor_is_a_checkpoint(self):
+        self.assert_harmless("yard.json: ", "render", "yard.json", "-o", "a.png", "--checkpoint", "yard.json")
 
     def test_nor_is_the_picture_that_ctrl_c_leaves(self):
         self.write("a.partial.pfm", pfm(1, [0.5] * 3))
