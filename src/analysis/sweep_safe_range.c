@@ -2,7 +2,8 @@
 #include "analysis/sweep_ranges.h"
 
 static const double WHOLE_AXIS_BONUS = 3; /* a range without conditions is worth more than its size */
-static const double LEAST_PART = 0.005;   /* of the lit points */
+static const double MARGIN = 0.003;
+static const double LEAST_PART = 0.005; /* of the lit points */
 
 /* The points in one bin of distances, up to an angle and an incidence. */
 typedef struct tally {
@@ -67,10 +68,11 @@ static candidate choose_box(const lp_sweep_space *space, tally_sheet sheets[]) {
     return best;
 }
 
-/* To two digits, and strictly to one side: 1 for up, -1 for down. */
+/* To two digits, and clearly to one side, since a fault's border may be ragged: 1 for up, -1 for down. */
 static double round_past(double value, double side) {
+    value *= 1 + side * MARGIN;
     const double step = pow(10, floor(log10(value)) - 1);
-    return side * (floor(side * value / step + 1e-9) + 1) * step;
+    return side * ceil(side * value / step) * step;
 }
 
 /* From the edges of bins out to the nearest points that are not safe. */
