@@ -38,12 +38,15 @@ static bool explain_wrong_kind(const char *path, lp_error *error) {
 }
 
 static bool choose_camera(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
+    if (!(arguments->option_groups & LP_CAMERA_OPTIONS)) {
+        scene->camera.near_clip = scene->camera.far_clip = 0; /* which a back end would refuse, though it is unused */
+        return true;
+    }
     if (arguments->camera) {
         return arguments->view_file ? LP_FAIL(error, "--camera and --view-file each give the camera; keep one")
                                     : lp_choose_view(scene, arguments->camera, error) || LP_FAIL_IN(error, "--camera");
     }
-    if (arguments->option_groups & LP_CAMERA_OPTIONS && !arguments->view_file && scene->view_count > 1 &&
-        lp_is_gltf_file(arguments->files[0])) {
+    if (!arguments->view_file && scene->view_count > 1 && lp_is_gltf_file(arguments->files[0])) {
         char list[LP_VIEW_LIST_SIZE];
         lp_list_views(scene, list);
         lp_warn(error, "%s: the first camera is used; --camera chooses among %s", arguments->files[0], list);

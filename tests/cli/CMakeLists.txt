@@ -11,6 +11,9 @@ endforeach()
 set_property(TEST cli_test_export APPEND PROPERTY ENVIRONMENT CC=${CMAKE_C_COMPILER}
              SATURN_PORT=$<TARGET_FILE:saturn_port> CFLAGS=$<$<BOOL:${LIGHTPROOF_SANITIZE}>:-fsanitize=address,undefined>)
 
+# Its hundreds of millions of rays would take minutes, through code that other tests sanitize.
+set_tests_properties(cli_test_validation PROPERTIES DISABLED ${LIGHTPROOF_SANITIZE})
+
 # The tests of ranks use options that only Open MPI's launcher has.
 if(MPI_FOUND)
   execute_process(COMMAND ${MPIEXEC_EXECUTABLE} --version OUTPUT_VARIABLE launcher_version ERROR_QUIET)

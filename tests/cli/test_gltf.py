@@ -240,6 +240,12 @@ class CommandTest(GltfTest):
             self.seen(file, LOOK_DOWN + "3 1 0  0 -1 0", "--simplify", "--backend", "saturn"), [0.5] * 2, 1e-3
         )
 
+    def test_a_camera_is_no_obstacle_where_it_is_not_used(self):
+        file = lit_floor()
+        file.camera("perspective", {"yfov": 1, "znear": 0.1})
+        self.assert_close(self.seen(file, LOOK_DOWN, "--backend", "saturn"), [1], 1e-3)
+        self.run_program("sweep", self.save(file), "--points", 1000)
+
     def test_its_files_are_not_overwritten(self):
         file = lit_floor(material(model={"baseColorTexture": {"index": 0}}))
         self.run_program("render", self.save(lit_floor()), "-o", "skin.png", "--size", "2x2")
