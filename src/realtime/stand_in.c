@@ -7,7 +7,7 @@
 typedef struct stand_in_workshop {
     lp_light_workshop tools;
     const lp_stand_in_order *order;
-    const lp_material *unshaded[2]; /* one in use that is not diffuse, and one that is not glossy either; or null */
+    const lp_material *not_diffuse, *of_radiance; /* one of each that is in use, or null */
     struct lp_texel_list *tables;
 } stand_in_workshop;
 
@@ -53,8 +53,8 @@ static bool prepare_jo_point(stand_in_workshop *workshop, const lp_light *light,
 
 static bool prepare_rect(stand_in_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
     lp_shader *shader = add_shader(workshop, emitter);
-    return shader && check_material(workshop, light, workshop->unshaded[1], "diffuse and glossy") &&
-           shrink_to_point(workshop, light, emitter) && lp_prepare_realtime_rect(&workshop->tools, light, shader);
+    return shader && shrink_to_point(workshop, light, emitter) &&
+           lp_prepare_realtime_rect(&workshop->tools, light, shader);
 }
 
 static bool prepare_realtime(stand_in_workshop *workshop, const lp_light *light, lp_emitter *emitter) {
@@ -79,7 +79,7 @@ static bool prepare_plugin(stand_in_workshop *workshop, const lp_light *light, l
     lp_shader *shader = add_shader(workshop, emitter);
     emitter->shadows &= (workshop->order->plugin->flags & LIGHTPROOF_SHADOWS) != 0;
     return shader && lp_prepare_plugin_shader(&workshop->tools, &workshop->tables, workshop->order, emitter, shader) &&
-           (!is_wide || check_material(workshop, light, workshop->unshaded[0], "diffuse")) &&
+           (!is_wide || check_material(workshop, light, workshop->not_diffuse, "diffuse")) &&
            (emitter->shadows || shrink_to_point(workshop, light, emitter));
 }
 
@@ -91,10 +91,8 @@ static bool prepare_light(stand_in_workshop *workshop, lp_emitter *emitter) {
                        light->name, order->name);
     }
     emitter->steadier = NULL;
-    const lp_material *material = workshop->unshaded[1];
     return (order->plugin ? prepare_plugin : prepare_realtime)(workshop, light, emitter) &&
-           (!emitter->shader || !material || material->type != LP_RADIANCE ||
-            check_material(workshop, light, material, "JSON's own"));
+           (!emitter->shader || check_material(workshop, light, workshop->of_radiance, "diffuse, glossy and cutoff"));
 }
 
 /* In a game an emissive shape glows, and lights nothing. A plug-in would be blamed for that. */
@@ -109,9 +107,8 @@ static bool survey_materials(stand_in_workshop *workshop) {
         }
         material = lp_reflecting_part(material);
         if (order->reads_materials && material->type != LP_DIFFUSE && material->type != LP_EMISSIVE) {
-            workshop->unshaded[0] = material;
-            const bool is_worse = material->type == LP_RADIANCE || !workshop->unshaded[1];
-            workshop->unshaded[1] = material->type != LP_GLOSSY && is_worse ? material : workshop->unshaded[1];
+            workshop->not_diffuse = material;
+            workshop->of_radiance = material->type == LP_RADIANCE ? material : workshop->of_radiance;
         }
     }
     return true;

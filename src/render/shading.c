@@ -1,19 +1,5 @@
 #include "render/shading.h"
 
-static void shade_each_material(const lp_batch *batch, const lp_shader *shader, lp_rgb_lanes luminance[]) {
-    for (int packet = 0; packet < batch->packet_count; packet++) {
-        const lp_vertex_lanes *vertex = &batch->vertices[packet];
-        lp_mask remaining = vertex->is_active;
-        lp_mask group;
-        luminance[packet] = lp_spread3((lp_float3){0});
-        for (int index; lp_take_group(vertex->material, &remaining, &index, &group);) {
-            lp_rgb_lanes part;
-            shader->shade(shader->state, &batch->world->materials[index], &vertex->position, &vertex->shading, &part);
-            luminance[packet] = lp_select3(group, part, luminance[packet]);
-        }
-    }
-}
-
 static void find_illuminance(const lp_batch *batch, const lp_shader *shader, lp_rgb_lanes illuminance[]) {
     lp_float3 positions[LP_BATCH_SIZE], normals[LP_BATCH_SIZE], results[LP_BATCH_SIZE];
     int count = 0;
@@ -48,10 +34,38 @@ static lp_rgb_lanes find_brdf(const lp_world *world, const lp_vertex_lanes *vert
     return lp_select3(is_peaked, lp_keep3(cosine > 0, lp_scale(reflection.share, 1 / cosine)), diffuse);
 }
 
+/* A shader knows no gates, so a cutoff material takes all that a white surface gets to come from one direction. */
+static lp_rgb_lanes shade_material(const lp_world *world, const lp_shader *shader, const lp_vertex_lanes *vertex,
+                                   int material, const lp_vec3_lanes *to_light) {
+    lp_rgb_lanes luminance;
+    if (world->materials[material].material->type != LP_CUTOFF) {
+        shader->shade(shader->state, &world->materials[material], &vertex->position, &vertex->shading, &luminance);
+        return luminance;
+    }
+    const lp_shading_lanes white = {vertex->shading.normal, vertex->shading.to_viewer,
+                                    lp_spread3((lp_float3){1, 1, 1})};
+    shader->shade(shader->state, &world->materials[world->sensor_material], &vertex->position, &white, &luminance);
+    return lp_multiply(lp_scale(luminance, lp_spread(LP_PI_F)), find_brdf(world, vertex, to_light));
+}
+
+static void shade_each_material(const lp_batch *batch, const lp_shader *shader, const lp_vec3_lanes to_light[],
+                                lp_rgb_lanes luminance[]) {
+    for (int packet = 0; packet < batch->packet_count; packet++) {
+        const lp_vertex_lanes *vertex = &batch->vertices[packet];
+        lp_mask remaining = vertex->is_active;
+        lp_mask group;
+        luminance[packet] = lp_spread3((lp_float3){0});
+        for (int material; lp_take_group(vertex->material, &remaining, &material, &group);) {
+            const lp_rgb_lanes part = shade_material(batch->world, shader, vertex, material, &to_light[packet]);
+            luminance[packet] = lp_select3(group, part, luminance[packet]);
+        }
+    }
+}
+
 void lp_run_shader(const lp_batch *batch, const lp_shader *shader, const lp_vec3_lanes to_light[],
                    lp_rgb_lanes luminance[]) {
     if (shader->shade) {
-        shade_each_material(batch, shader, luminance);
+        shade_each_material(batch, shader, to_light, luminance);
         return;
     }
     find_illuminance(batch, shader, luminance);

@@ -108,6 +108,16 @@ class OmniTest(RealtimeTest):
         self.assert_close(read_pfm(self.folder / "game.pfm")[2], read_pfm(self.folder / "true.pfm")[2], 1e-4)
 
 
+class RectTest(RealtimeTest):
+    def test_a_cutoff_material_is_gated_by_the_panels_centre(self):
+        panel = {"type": "rect", "position": [0, 1, 0], "width": 2, "height": 2, "luminance": 10, "visible": False}
+        floor = {"type": "box", "min": [-9, -1, -9], "max": [9, 0, 9], "material": "gate"}
+        scene = {"materials": {"gate": {"type": "cutoff", "color": [0.5, 0.5, 0.5]}}, "shapes": [floor]}
+        form_factor = 4 / math.pi * math.atan(math.sqrt(0.5)) * math.sqrt(0.5)
+        values = self.values(panel, "0 .5 0 0 -1 0\n.5 .5 0 0 -1 0", "--quantity", "luminance", **scene)
+        self.assert_close(values, [5 * form_factor, 0], 1e-4)
+
+
 TORCH = {"type": "jo_point", "position": [0, -48, 0], "radius": 64}
 
 
