@@ -65,6 +65,9 @@ static void describe_settings(const lp_arguments *arguments, const lp_scene *sce
         fputs("--camera ", recipe);
         end_line(arguments->camera, recipe);
     }
+    if (arguments->simplify) {
+        fputs("--simplify set\n", recipe);
+    }
     if (scene->sequences) {
         fprintf(recipe, "--frame %d\n", scene->sequences->frame);
     }

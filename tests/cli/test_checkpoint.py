@@ -1,6 +1,7 @@
 import gzip
 import math
 import os
+import re
 import resource
 import shutil
 import signal
@@ -80,10 +81,19 @@ class CheckpointTest(ResumingTest):
             ("--quantity is illuminance, but luminance", "--quantity", "illuminance"),
             ("--estimator is plain, but tuned", "--estimator", "plain"),
             ("--backend is saturn, but reference", "--backend", "saturn"),
+            ("--simplify is set, but not set", "--simplify"),
             ("a.vf is read, but was not", "--view-file", self.write("a.vf", "rvu -vp 0 -3 1 -vd 0 1 0")),
         ):
             with self.subTest(cause):
                 self.assert_refused_and_kept(cause, *RENDER, *options)
+
+    def test_every_option_has_been_considered(self):
+        """A new one that changes the picture belongs in src/cli/recipe.c."""
+        in_recipe = "samples seed size bounces quantity estimator backend simplify view-file camera frame cpu"
+        free = "output white false-color time-limit threads quiet help checkpoint"
+        refused = "gouraud frames"
+        options = re.findall(r"^  (?:-\w,|   ) --([\w-]+)", self.run_program("render", "--help").stdout, re.MULTILINE)
+        self.assertCountEqual(options, f"{in_recipe} {free} {refused}".split())
 
     def test_the_cpu_level_is_the_checkpoints(self):
         self.run_program(*RENDER, *HURRY, "--cpu", "baseline")

@@ -32,7 +32,7 @@ TELLTALE = r"""
 #include <unistd.h>
 static void shade(const lightproof_light *light, size_t count, const lightproof_point points[], lightproof_rgb lux[]) {
     const int rank = atoi(getenv("OMPI_COMM_WORLD_RANK"));
-    usleep(rank == atoi(getenv("SLOW")) ? 100000 : 500);
+    usleep(rank == atoi(getenv("SLOW")) ? 200000 : 5000);
     for (size_t i = 0; i < count; i++) {
         lux[i].r = rank == atoi(getenv("BROKEN")) ? NAN : rank + 1;
     }
