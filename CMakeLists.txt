@@ -84,7 +84,7 @@ foreach(level ${cpu_levels})
   target_link_libraries(lp_engine PUBLIC lp_engine_${level})
 endforeach()
 
-add_part(lp_analysis analysis/*.c lp_backend)
+add_part(lp_analysis "analysis/*.c;analysis/sweep/*.c" lp_backend)
 include(src/analysis/page/embed.cmake)
 add_subdirectory(saturn_port)
 add_subdirectory(console)

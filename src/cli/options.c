@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "analysis/finding.h"
-#include "analysis/sweep.h"
+#include "analysis/sweep/search.h"
 #include "base/numbering.h"
 #include "base/text.h"
 #include "cli/command.h"

@@ -1,4 +1,4 @@
-#include "analysis/sweep_space.h"
+#include "analysis/sweep/space.h"
 
 #include <stdlib.h>
 

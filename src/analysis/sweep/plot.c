@@ -1,7 +1,7 @@
 /* A sweep's errors against distance, angle and incidence: as shares above, and in lux below. */
 #include <stdio.h>
 
-#include "analysis/sweep_report.h"
+#include "analysis/sweep/report.h"
 #include "image/canvas.h"
 #include "image/write.h"
 

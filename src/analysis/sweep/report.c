@@ -1,4 +1,4 @@
-#include "analysis/sweep_report.h"
+#include "analysis/sweep/report.h"
 
 #include <assert.h>
 #include <omp.h>

@@ -1,5 +1,5 @@
 /* Splits an axis where the error changes its size. */
-#include "analysis/sweep_ranges.h"
+#include "analysis/sweep/ranges.h"
 
 static const double COST_OF_A_BAND = 0.6; /* squared decades of error, times bins */
 static const double FAIR_PART = 0.05;

@@ -1,7 +1,7 @@
 /* What a sweep's points add up to: bands of like error, a safe range, and perhaps a law. */
 #pragma once
 
-#include "analysis/sweep.h"
+#include "analysis/sweep/search.h"
 
 typedef struct lp_sweep_points {
     const lp_sweep_space *space;

@@ -1,4 +1,4 @@
-#include "analysis/sweep_report.h"
+#include "analysis/sweep/report.h"
 
 static const char *const AXIS_KEYS[LP_AXIS_COUNT] = {"distance", "angle", "incidence"};
 

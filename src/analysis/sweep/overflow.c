@@ -1,4 +1,4 @@
-#include "analysis/sweep_overflow.h"
+#include "analysis/sweep/overflow.h"
 
 #include <string.h>
 

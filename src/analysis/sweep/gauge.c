@@ -1,4 +1,4 @@
-#include "analysis/sweep_gauge.h"
+#include "analysis/sweep/gauge.h"
 
 #include <float.h>
 

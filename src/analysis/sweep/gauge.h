@@ -1,7 +1,7 @@
 /* Reads a back end and the reference at a sweep's points, and tells an error from noise. */
 #pragma once
 
-#include "analysis/sweep_space.h"
+#include "analysis/sweep/space.h"
 #include "render/renderer.h"
 
 typedef struct lp_sweep_point {

@@ -1,8 +1,8 @@
 /* The search: a blind survey, then climbs from the worst points so far, then attempts to break the safe range. */
-#include "analysis/sweep.h"
+#include "analysis/sweep/search.h"
 
-#include "analysis/sweep_overflow.h"
-#include "analysis/sweep_ranges.h"
+#include "analysis/sweep/overflow.h"
+#include "analysis/sweep/ranges.h"
 
 enum {
     QUICK_POINTS = 100000,

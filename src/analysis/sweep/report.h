@@ -2,7 +2,7 @@
 #pragma once
 
 #include "analysis/finding.h"
-#include "analysis/sweep.h"
+#include "analysis/sweep/search.h"
 
 /* One light, which also stands for those that are like it. */
 typedef struct lp_swept_light {

@@ -1,7 +1,7 @@
 /* Searches the places and normals around one light for a back end's worst error and first overflow. */
 #pragma once
 
-#include "analysis/sweep_gauge.h"
+#include "analysis/sweep/gauge.h"
 
 enum {
     LP_FACING_DEGREES = 45, /* of incidence, up to which a surface is said to face the light */

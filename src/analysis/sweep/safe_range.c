@@ -1,5 +1,5 @@
 /* The largest box of distances, angles and incidences in which a sweep found nothing wrong. */
-#include "analysis/sweep_ranges.h"
+#include "analysis/sweep/ranges.h"
 
 static const double WHOLE_AXIS_BONUS = 3; /* a range without conditions is worth more than its size */
 static const double MARGIN = 0.003;
