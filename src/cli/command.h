@@ -90,20 +90,6 @@ const lp_command *lp_find_action(const lp_command *command, const char *word);
 
 /* `words` starts at the command's name. */
 bool lp_parse_arguments(const lp_command *command, int count, char *words[], lp_arguments *arguments, lp_error *error);
-void lp_print_help(const lp_command *command);
-
-typedef struct lp_option_help {
-    const char *name;
-    char letter;             /* or 0 */
-    const char *placeholder; /* empty if it takes no value */
-    const char *help;
-    const char *const *words; /* that it takes */
-    size_t word_count;
-    bool takes_path, takes_limit;
-} lp_option_help;
-
-/* Steps through a command's options, from a `place` of 0. False at the end. */
-bool lp_next_option(const lp_command *command, size_t *place, lp_option_help *help);
 
 /* Fails if an output is one of the inputs, under any name. An input may be null. `reader` is who needs them. */
 bool lp_check_inputs_survive(const char *const outputs[], size_t output_count, const char *const inputs[],

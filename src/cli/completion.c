@@ -3,6 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "cli/options.h"
+
 static bool starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
@@ -28,32 +30,33 @@ static void offer_commands(const lp_command *const commands[], size_t count, con
 
 static void offer_options(const lp_command *command, const char *typed) {
     puts("words");
-    lp_option_help option;
-    for (size_t place = 0; lp_next_option(command, &place, &option);) {
-        offer(typed, "--", option.name, "", option.help);
+    for (const lp_option *option = NULL; (option = lp_next_option(command, option));) {
+        offer(typed, "--", option->name, "", option->help);
     }
 }
 
 /* `lead` is what is typed before the value, in the same word. */
-static void offer_values(const lp_option_help *option, const char *lead, const char *typed) {
-    puts(strcmp(option->placeholder, "DIR") == 0 ? "folders" : option->takes_path ? "files" : "words");
+static void offer_values(const lp_option *option, const char *lead, const char *typed) {
+    const bool takes_path =
+        option->kind == LP_TAKES_PATH || option->kind == LP_TAKES_BACKEND || strcmp(option->placeholder, "FILE") == 0;
+    puts(strcmp(option->placeholder, "DIR") == 0 ? "folders" : takes_path ? "files" : "words");
     for (size_t i = 0; i < option->word_count; i++) {
         if (option->words[i] != LP_METRIC_NAMES[LP_PSNR]) {
-            offer(typed, lead, option->words[i], option->takes_limit ? "=" : "", "");
+            offer(typed, lead, option->words[i], option->kind == LP_TAKES_LIMIT ? "=" : "", "");
         }
     }
 }
 
-/* Whether `word`, up to any equals sign, is an option that takes a value. */
-static bool find_option(const lp_command *command, const char *word, lp_option_help *option) {
+/* Null unless `word`, up to any equals sign, is an option that takes a value. */
+static const lp_option *find_option(const lp_command *command, const char *word) {
     const size_t length = strcspn(word, "=");
-    for (size_t place = 0; lp_next_option(command, &place, option);) {
+    for (const lp_option *option = NULL; (option = lp_next_option(command, option));) {
         if ((starts_with(word, "--") && length == 2 + strlen(option->name) && starts_with(word + 2, option->name)) ||
             (length == 2 && word[0] == '-' && word[1] == option->letter)) {
-            return option->placeholder[0] != 0;
+            return option->kind == LP_TAKES_NOTHING ? NULL : option;
         }
     }
-    return false;
+    return NULL;
 }
 
 /* `words` follow the command's name. */
@@ -67,21 +70,22 @@ static void complete_arguments(const lp_command *command, char *const words[], i
         return;
     }
     command = lp_find_action(command, words[0]);
-    lp_option_help option;
     bool are_options_over = false;
     for (int i = 0; i < count - 1 && !are_options_over; i++) {
         are_options_over = strcmp(words[i], "--") == 0;
-        if (!strchr(words[i], '=') && find_option(command, words[i], &option) && ++i == count - 1) {
-            offer_values(&option, "", typed);
+        const lp_option *option = strchr(words[i], '=') ? NULL : find_option(command, words[i]);
+        if (option && ++i == count - 1) {
+            offer_values(option, "", typed);
             return;
         }
     }
+    const lp_option *option = strchr(typed, '=') ? find_option(command, typed) : NULL;
     if (are_options_over || typed[0] != '-') {
         puts(command->most_files > 0 && !(command->option_groups & LP_CAL_OPTIONS) ? "files" : "words");
-    } else if (strchr(typed, '=') && find_option(command, typed, &option)) {
+    } else if (option) {
         char lead[64];
-        snprintf(lead, sizeof lead, "--%s=", option.name);
-        offer_values(&option, lead, typed);
+        snprintf(lead, sizeof lead, "--%s=", option->name);
+        offer_values(option, lead, typed);
     } else {
         offer_options(command, typed);
     }

@@ -2,6 +2,8 @@
 
 #include <stdio.h>
 
+#include "cli/options.h"
+
 static const char OPENING[] =
     ".TH LIGHTPROOF 1 \"\" \"Lightproof " LP_VERSION "\"\n"
     ".nh\n"
@@ -71,15 +73,14 @@ static void print_command(const lp_command *command) {
     print_between(" ", command->usage, "\n");
     print_between("", command->summary, "\n");
     print_between("", command->details, "\n");
-    lp_option_help option;
-    for (size_t place = 0; lp_next_option(command, &place, &option);) {
+    for (const lp_option *option = NULL; (option = lp_next_option(command, option));) {
         puts(".TP");
-        if (option.letter) {
-            printf("\\fB\\-%c\\fR, ", option.letter);
+        if (option->letter) {
+            printf("\\fB\\-%c\\fR, ", option->letter);
         }
-        print_between("\\fB\\-\\-", option.name, "\\fR");
-        print_between(option.placeholder[0] ? " \\fI" : "", option.placeholder, "\\fR\n");
-        print_between("", option.help, "\n");
+        print_between("\\fB\\-\\-", option->name, "\\fR");
+        print_between(option->placeholder[0] ? " \\fI" : "", option->placeholder, "\\fR\n");
+        print_between("", option->help, "\n");
     }
     print_between(".PP\nExamples:\n.PP\n.nf\n", command->examples, ".fi\n");
 }
@@ -96,4 +97,14 @@ void lp_print_manual(const lp_command *const commands[], size_t count) {
            ".TP\n%d\nInterrupted.\n",
            LP_EXIT_DONE, LP_EXIT_PAST_LIMIT, LP_EXIT_BAD_INPUT, LP_EXIT_INTERRUPTED);
     fputs(CLOSING, stdout);
+}
+
+void lp_print_help(const lp_command *command) {
+    printf("usage: lightproof %s %s\n\n%s\n%s\n\noptions:\n", command->name, command->usage, command->summary,
+           command->details);
+    for (const lp_option *option = NULL; (option = lp_next_option(command, option));) {
+        printf("  %3s --%s %-*s %s\n", option->letter ? (char[]){'-', option->letter, ',', 0} : "", option->name,
+               19 - (int)strlen(option->name), option->placeholder, option->help);
+    }
+    printf("\nexamples:\n%s", command->examples);
 }
