@@ -1,8 +1,7 @@
 /* All that is known of a pair, and the forms that it is written in. */
 #pragma once
 
-#include <cJSON.h>
-
+#include "analysis/json.h"
 #include "analysis/verdict.h"
 
 typedef enum lp_heat_map {
@@ -32,11 +31,3 @@ cJSON *lp_describe_finding(const lp_finding *finding);
 
 /* Adds `passed`, `limits` and `failures`. */
 void lp_describe_verdict(const lp_verdict *verdict, const char *const metric_names[], cJSON *json);
-
-/* As text that ends in a new line. Bytes that are not UTF-8 become U+FFFD. */
-bool lp_print_json(lp_arena *arena, const cJSON *json, lp_bytes *text, lp_error *error);
-
-void lp_add_vector(cJSON *object, const char *key, lp_vec3 vector);
-
-/* How many bytes make the character that `text` starts with; 0 if they are not UTF-8. */
-int lp_utf8_length(const char *text);

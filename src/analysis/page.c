@@ -143,9 +143,7 @@ static bool describe_view(lp_arena *arena, const lp_report *report, grid cells, 
         cJSON_AddItemToArray(ramp, cJSON_CreateIntArray((int[]){color.codes[0], color.codes[1], color.codes[2]}, 3));
     }
     add_histogram(&report->finding.pair, view);
-    const bool is_done = lp_print_json(arena, view, text, error);
-    cJSON_Delete(view);
-    return is_done;
+    return lp_finish_json(arena, view, text, error);
 }
 
 /* Without a "<", no name can end the script element that holds it. Raw tabs and new lines are only layout. */

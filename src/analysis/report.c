@@ -134,12 +134,6 @@ static void add_attribution(cJSON *top, const lp_report *report) {
     }
 }
 
-static cJSON *append_object(cJSON *array) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
 static void add_gouraud(cJSON *json, const lp_gouraud_errors *errors) {
     cJSON_AddNumberToObject(json, "pixels", (double)errors->probe_count);
     cJSON_AddNumberToObject(json, "noise", errors->noise);
@@ -149,14 +143,14 @@ static void add_gouraud(cJSON *json, const lp_gouraud_errors *errors) {
     }
     cJSON *cuts = cJSON_AddArrayToObject(json, "cuts");
     for (size_t i = 0; i < errors->cut_count; i++) {
-        cJSON *cut = append_object(cuts);
+        cJSON *cut = lp_append_object(cuts);
         cJSON_AddNumberToObject(cut, "polygons", (double)(errors->polygon_count << 2 * i));
         cJSON_AddNumberToObject(cut, "longest_edge", errors->longest_edge / (1 << i));
         add_error_size(cut, "interpolation", errors->cuts[i], 1);
     }
     cJSON *coarsest = cJSON_AddArrayToObject(json, "coarsest");
     for (const lp_coarse_polygon *coarse = errors->coarse; coarse < errors->coarse + errors->coarse_count; coarse++) {
-        cJSON *entry = append_object(coarsest);
+        cJSON *entry = lp_append_object(coarsest);
         cJSON_AddNumberToObject(entry, "polygon", (double)coarse->polygon);
         cJSON_AddNumberToObject(entry, "shape", (double)coarse->shape);
         lp_add_vector(entry, "center", coarse->center);
@@ -197,7 +191,7 @@ static void add_model(cJSON *top, const lp_report *report) {
     cJSON *lights = cJSON_AddArrayToObject(top, "lights");
     for (size_t row = 0; row < light_count + LP_EXTRA_ROWS; row++) {
         const char *key = row == light_count + LP_EMISSIVE_ROW ? "emissive_shapes" : "seen_directly";
-        cJSON *entry = row < light_count ? append_object(lights) : cJSON_AddObjectToObject(top, key);
+        cJSON *entry = row < light_count ? lp_append_object(lights) : cJSON_AddObjectToObject(top, key);
         cJSON_AddStringToObject(entry, "name", lp_name_light(report, row));
         add_model_blame(entry, &report->model->lights[row], unit);
     }
@@ -215,7 +209,5 @@ bool lp_encode_report(lp_arena *arena, const lp_report *report, lp_bytes *json, 
         add_attribution(top, report);
     }
     add_run(top, report);
-    const bool is_done = lp_print_json(arena, top, json, error);
-    cJSON_Delete(top);
-    return is_done;
+    return lp_finish_json(arena, top, json, error);
 }

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/finding.h"
 #include "backend/saturn.h"
+#include "cli/json.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
 #include "race/race.h"
@@ -85,13 +85,7 @@ static bool print_json(lp_arena *arena, const lp_race *race, lp_cpu_level level,
     for (size_t i = 1; i < race->heat_count; i++) {
         cJSON_AddItemToArray(others, describe_heat(&race->heats[i]));
     }
-    lp_bytes text;
-    const bool is_printed = lp_print_json(arena, json, &text, error);
-    cJSON_Delete(json);
-    if (is_printed) {
-        fwrite(text.data, 1, text.size, stdout);
-    }
-    return is_printed;
+    return lp_print_json(arena, json, error);
 }
 
 /* Only its traversal is timed, so it gets the scene in plain matt materials, which it can always express. */

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "cli/json.h"
 #include "cli/judging.h"
 #include "cli/terminal.h"
 
@@ -96,24 +97,13 @@ static bool write_heat_map(lp_arena *arena, const lp_arguments *arguments, const
     return lp_replace_files(1, arguments->outputs, &png, error);
 }
 
-static bool print_json(lp_arena *arena, const lp_finding *finding, lp_error *error) {
-    cJSON *json = lp_describe_finding(finding);
-    lp_bytes text;
-    const bool is_done = lp_print_json(arena, json, &text, error);
-    cJSON_Delete(json);
-    if (is_done) {
-        fputs(text.data, stdout);
-    }
-    return is_done;
-}
-
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     (void)scene;
     input_files inputs = {0};
     lp_finding finding;
     const bool is_done = check_output(arguments, error) && find(arena, arguments, &inputs, &finding, error) &&
                          (arguments->output_count == 0 || write_heat_map(arena, arguments, &finding, error)) &&
-                         (!arguments->json || print_json(arena, &finding, error));
+                         (!arguments->json || lp_print_json(arena, lp_describe_finding(&finding), error));
     if (is_done && !arguments->json) {
         lp_print_finding(&finding);
     }

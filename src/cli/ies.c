@@ -1,9 +1,9 @@
 /* lightproof ies info, plot and bake */
 #include <stdio.h>
 
-#include "analysis/finding.h"
 #include "cli/command.h"
 #include "cli/ies_plot.h"
+#include "cli/json.h"
 #include "cli/terminal.h"
 #include "image/write.h"
 #include "photometry/bake_error.h"
@@ -21,17 +21,6 @@ static const char *const SYMMETRY_NAMES[] = {[LP_SYMMETRY_NONE] = "none",
 
 static lp_exit_status status_of(bool is_done) {
     return is_done ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
-}
-
-/* Deletes it too. */
-static bool print_json(lp_arena *arena, cJSON *json, lp_error *error) {
-    lp_bytes text;
-    const bool is_printed = lp_print_json(arena, json, &text, error);
-    cJSON_Delete(json);
-    if (is_printed) {
-        fwrite(text.data, 1, text.size, stdout);
-    }
-    return is_printed;
 }
 
 static bool check_output(const lp_arguments *arguments, lp_error *error) {
@@ -111,7 +100,7 @@ static lp_exit_status run_info(const lp_arguments *arguments, lp_scene *scene, l
         cJSON_AddNumberToObject(json, "lit_to_gamma", lp_lit_angle(&profile));
         cJSON_AddNumberToObject(json, "best_scale", best.scale);
         cJSON_AddBoolToObject(json, "best_rotation", best.is_rotated);
-        return status_of(print_json(arena, json, error));
+        return status_of(lp_print_json(arena, json, error));
     }
     printf("type         %s\n", TYPE_NAMES[profile.type]);
     printf("symmetry     %s\n", symmetry);
@@ -189,7 +178,7 @@ static lp_exit_status run_bake(const lp_arguments *arguments, lp_scene *scene, l
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments->json) {
-        return status_of(print_json(arena, describe_bake(&profile, layout, &measured), error));
+        return status_of(lp_print_json(arena, describe_bake(&profile, layout, &measured), error));
     }
     printf("%s: %dx%d, %s, scale %.7g, %s rotation; code 255 is %.6g cd\n", arguments->outputs[0], layout->width,
            layout->height, LP_BAKE_MAP_NAMES[layout->map], layout->scale, layout->is_rotated ? "with" : "without",

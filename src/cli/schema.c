@@ -1,22 +1,13 @@
 /* lightproof schema */
 #include "scene/json/schema.h"
 
-#include <stdio.h>
-
-#include "analysis/finding.h"
 #include "cli/command.h"
+#include "cli/json.h"
 
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     (void)arguments;
     (void)scene;
-    cJSON *schema = lp_describe_scenes();
-    lp_bytes text;
-    const bool is_done = lp_print_json(arena, schema, &text, error);
-    cJSON_Delete(schema);
-    if (is_done) {
-        fputs(text.data, stdout);
-    }
-    return is_done ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    return lp_print_json(arena, lp_describe_scenes(), error) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
 }
 
 const lp_command lp_schema_command = {

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "analysis/finding.h"
+#include "analysis/json.h"
 
 static bool is_printable(const char *word) {
     for (int length; *word; word += length) {

@@ -12,12 +12,6 @@ static void add_box(cJSON *object, const lp_sweep_box *box) {
     }
 }
 
-static cJSON *append_object(cJSON *array) {
-    cJSON *object = cJSON_CreateObject();
-    cJSON_AddItemToArray(array, object);
-    return object;
-}
-
 static void add_place(cJSON *object, const lp_sweep_space *space, const lp_sweep_place *place) {
     cJSON_AddStringToObject(object, "point", lp_write_sensor(space, place).text);
     for (lp_sweep_axis axis = 0; axis < LP_AXIS_COUNT; axis++) {
@@ -40,7 +34,7 @@ static void add_overflows(cJSON *object, const lp_sweep_result *result) {
     for (lp_overflow_side side = 0; side < LP_OVERFLOW_SIDE_COUNT; side++) {
         const lp_sweep_overflow *overflow = &result->overflows[side];
         if (overflow->operation) {
-            cJSON *item = append_object(list);
+            cJSON *item = lp_append_object(list);
             cJSON_AddStringToObject(item, "where", SIDES[side]);
             cJSON_AddStringToObject(item, "operation", overflow->operation);
             if (side != LP_ON_LOADING) {
@@ -56,7 +50,7 @@ static void add_cuts(cJSON *object, const lp_sweep_result *result) {
         const lp_sweep_cut *cut = &result->cuts[axis];
         cJSON *list = cJSON_AddArrayToObject(cuts, AXIS_KEYS[axis]);
         for (const lp_sweep_band *band = cut->bands; band < cut->bands + cut->band_count; band++) {
-            cJSON *item = append_object(list);
+            cJSON *item = lp_append_object(list);
             lp_sweep_box box = cut->box;
             box.along[axis] = band->span;
             add_box(item, &box);
@@ -89,7 +83,7 @@ static void add_light(cJSON *object, const lp_scene *scene, const lp_swept_light
     cJSON *ranges = cJSON_AddArrayToObject(object, "safe");
     for (const lp_safe_range *range = result->safe; range < result->safe + LP_SAFE_RANGE_COUNT; range++) {
         if (range->exists) {
-            cJSON *item = append_object(ranges);
+            cJSON *item = lp_append_object(ranges);
             cJSON_AddNumberToObject(item, "tolerance", range->tolerance);
             add_box(item, &range->box);
         }
@@ -115,9 +109,7 @@ bool lp_encode_sweep_json(lp_arena *arena, const lp_sweep_report *report, lp_byt
     cJSON_AddNumberToObject(json, "tolerance", report->tolerance);
     cJSON *lights = cJSON_AddArrayToObject(json, "lights");
     for (size_t i = 0; i < report->count; i++) {
-        add_light(append_object(lights), report->scene, &report->lights[i]);
+        add_light(lp_append_object(lights), report->scene, &report->lights[i]);
     }
-    const bool is_done = lp_print_json(arena, json, text, error);
-    cJSON_Delete(json);
-    return is_done;
+    return lp_finish_json(arena, json, text, error);
 }
