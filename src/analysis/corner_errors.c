@@ -1,5 +1,6 @@
 /* A jo_point reaches the tables by a way of its own, so each is read from those. All other lights share one survey. */
 #include "analysis/corner_errors.h"
+#include "scene/simplify.h"
 
 typedef struct corner_survey {
     lp_arena scratch;

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "analysis/corner_errors.h"
+#include "scene/simplify.h"
 
 static const char *const PORT_CAUSES[] = {"interpolation", "rounding", "arithmetic", "visibility", "total"};
 static const char *const MODEL_CAUSES[] = {"interpolation", "rounding", "model", "shadows", "total"};

@@ -3,6 +3,9 @@
 #include <omp.h>
 #include <string.h>
 
+#include "scene/lights.h"
+#include "scene/simplify.h"
+
 enum {
     TEST_WITHOUT_SHADOWS = LP_SIDE_COUNT, /* a third renderer, for lights that trace their own */
     RENDERER_COUNT,
@@ -243,32 +246,16 @@ static void run_survey(void *context, int place_count) {
     visit_groups(job, measure_group, job->is_random ? PILOT_SHARE : 0, 1);
 }
 
-static bool has_size(const lp_light *light) {
-    return light->type == LP_SUN    ? light->sun.half_angle > 0
-           : light->type == LP_OMNI ? light->omni.radius > 0
-                                    : light->type != LP_JO_POINT;
-}
-
 static bool is_random(const lp_scene *scene) {
     bool is_found = false;
     for (size_t i = 0; i < scene->light_count; i++) {
-        is_found |= has_size(&scene->lights[i]);
+        is_found |= lp_light_has_size(&scene->lights[i]);
     }
     for (size_t i = 0; i < scene->shape_count; i++) {
         const lp_material_type type = scene->materials[scene->shapes[i].material].type;
         is_found |= type == LP_EMISSIVE || type == LP_RADIANCE;
     }
     return is_found;
-}
-
-bool lp_switch_off_shadows(lp_arena *arena, const lp_scene *scene, lp_scene *copy, lp_error *error) {
-    *copy = *scene;
-    copy->lights = LP_NEW(arena, lp_light, scene->light_count, error);
-    for (size_t i = 0; copy->lights && i < scene->light_count; i++) {
-        copy->lights[i] = scene->lights[i];
-        copy->lights[i].shadows = false;
-    }
-    return copy->lights != NULL;
 }
 
 static bool create_renderers(survey *job, const lp_scene *scene, lp_error *error) {

@@ -36,6 +36,3 @@ typedef struct lp_model_sensors {
 bool lp_find_errors_at_sensors(lp_arena *arena, const lp_scene *scene, const lp_settings *settings,
                                const lp_control *control, const lp_model_sensors *sensors, lp_model_errors *errors,
                                lp_error *error);
-
-/* A copy that borrows all but its lights. */
-bool lp_switch_off_shadows(lp_arena *arena, const lp_scene *scene, lp_scene *copy, lp_error *error);

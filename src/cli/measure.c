@@ -8,7 +8,8 @@
 #include "cli/ranks.h"
 #include "cli/tracing.h"
 #include "scene/bounds.h"
-#include "scene/lone_light.h"
+#include "scene/lights.h"
+#include "scene/simplify.h"
 
 enum {
     COLUMN_COUNT = 11,

@@ -7,7 +7,7 @@
 #include "cli/sweep_summary.h"
 #include "cli/terminal.h"
 #include "cli/tracing.h"
-#include "scene/lone_light.h"
+#include "scene/lights.h"
 
 static const double USUAL_TOLERANCE = 0.01;
 

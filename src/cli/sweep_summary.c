@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/shell.h"
-#include "scene/lone_light.h"
+#include "scene/lights.h"
 
 enum {
     MOST_FULL_SUMMARIES = 8

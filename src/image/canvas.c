@@ -91,10 +91,6 @@ void lp_draw_line(const lp_canvas *canvas, lp_canvas_point from, lp_canvas_point
     lp_draw_path(canvas, (lp_canvas_point[]){from, to}, 2, pen);
 }
 
-void lp_draw_dot(const lp_canvas *canvas, lp_canvas_point center, double radius, lp_screen_color color) {
-    lp_draw_line(canvas, center, center, (lp_pen){.color = color, .width = 2 * radius});
-}
-
 /* In dots. */
 typedef struct glyph {
     struct {

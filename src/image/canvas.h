@@ -53,7 +53,6 @@ void lp_fill_box(const lp_canvas *canvas, int left, int top, int width, int heig
 /* Anti-aliased, with round ends and joints. A point that is not finite leaves a gap. */
 void lp_draw_path(const lp_canvas *canvas, const lp_canvas_point points[], size_t count, lp_pen pen);
 void lp_draw_line(const lp_canvas *canvas, lp_canvas_point from, lp_canvas_point to, lp_pen pen);
-void lp_draw_dot(const lp_canvas *canvas, lp_canvas_point center, double radius, lp_screen_color color);
 
 /* One line of UTF-8, whose capitals start at `top`. The font has ASCII and the degree sign; the rest shows as "?". */
 void lp_draw_text(const lp_canvas *canvas, int x, int top, const char *text, lp_text_style style);

@@ -34,7 +34,7 @@ TEST(lines_and_dots_cover_their_area) {
         lp_draw_line(&line, from, to, (lp_pen){white, 4, 0});
         assert_relative(inked_area(&line), 4 * 40 + 4 * LP_PI, 0.02);
         const lp_canvas dot = black_canvas();
-        lp_draw_dot(&dot, to, 6, white);
+        lp_draw_line(&dot, to, to, (lp_pen){white, 12, 0});
         assert_relative(inked_area(&dot), 36 * LP_PI, 0.01);
     }
 }

@@ -2,6 +2,8 @@
 
 #include <float.h>
 
+#include "scene/lights.h"
+
 enum {
     TWIN_SAMPLES = 32,
     LONE_SAMPLES = 1024,
@@ -287,16 +289,10 @@ static bool find_floors(lp_arena *scratch, lp_sweep_gauge *gauge) {
     return true;
 }
 
-static bool has_size(const lp_light *light) {
-    return light->type == LP_SUN    ? light->sun.half_angle > 0
-           : light->type == LP_OMNI ? light->omni.radius > 0
-                                    : light->type != LP_JO_POINT;
-}
-
 bool lp_open_gauge(const lp_scene *alone, const lp_sweep_space *space, const lp_settings *settings, double tolerance,
                    const lp_control *control, lp_sweep_gauge *gauge, lp_error *error) {
     const lp_light *light = alone->lights;
-    const bool has_twin = has_size(light) && settings->backend && settings->backend->trace;
+    const bool has_twin = lp_light_has_size(light) && settings->backend && settings->backend->trace;
     lp_settings truth = *settings;
     truth.backend = NULL;
     truth.precision = has_twin ? WILD_SHARE / 4 : tolerance / 2;

@@ -5,7 +5,8 @@
 #include <stdio.h>
 
 #include "scene/bounds.h"
-#include "scene/lone_light.h"
+#include "scene/lights.h"
+#include "scene/simplify.h"
 
 static_assert((int)LP_SWEEP_METRIC_COUNT <= LP_METRIC_COUNT, "a verdict has room for a sweep's limits");
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/sweep/gauge.h"
+#include "scene/simplify.h"
 
 enum {
     LP_FACING_DEGREES = 45, /* of incidence, up to which a surface is said to face the light */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "scene/compass.h"
-#include "scene/lone_light.h"
+#include "scene/lights.h"
 
 enum {
     BINS_PER_DECADE = 10,

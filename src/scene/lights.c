@@ -1,9 +1,7 @@
-#include "scene/lone_light.h"
+#include "scene/lights.h"
 
 #include "base/text.h"
 #include "scene/realtime.h"
-
-static const double WORLD_UNITS = 8191;
 
 bool lp_find_light(const lp_scene *scene, const char *name, size_t *index, lp_error *error) {
     size_t matches = 0;
@@ -85,34 +83,8 @@ lp_vec3 lp_light_position(const lp_light *light) {
                                         : (lp_vec3){0};
 }
 
-/* At a fixed scale, what lies outside the port's world would be an overflow that is not this light's. */
-static lp_vec3 keep_in_world(const lp_scene *scene, lp_vec3 corner) {
-    const double most = scene->saturn.units_per_metre > 0 ? WORLD_UNITS / scene->saturn.units_per_metre : INFINITY;
-    return (lp_vec3){fmin(fmax(corner.x, -most), most), fmin(fmax(corner.y, -most), most),
-                     fmin(fmax(corner.z, -most), most)};
-}
-
-bool lp_isolate_light(lp_arena *arena, lp_bounds extent, size_t index, lp_scene *scene, lp_error *error) {
-    static const lp_vec3 ORIGIN = {0};
-    /* Two points without faces stand for the rest. The light lies between them, so floats are finest at the light. */
-    lp_shape *corners = LP_NEW(arena, lp_shape, 2, error);
-    lp_material *material = LP_NEW(arena, lp_material, 1, error);
-    if (!corners || !material) {
-        return false;
-    }
-    *material = (lp_material){.type = LP_DIFFUSE, .name = "none"};
-    const bool has_size = lp_bounds_diagonal(extent) > 0;
-    extent = lp_bounds_join((lp_bounds){keep_in_world(scene, extent.low), keep_in_world(scene, extent.high)},
-                            lp_light_bounds(&scene->lights[index]));
-    for (int i = 0; i < 2; i++) {
-        corners[i] =
-            (lp_shape){.scene_from_shape = LP_IDENTITY, .mesh = {.vertex_count = 1, .exact_positions = &ORIGIN}};
-        corners[i].scene_from_shape.translation = i ? extent.high : extent.low;
-    }
-    scene->materials = material;
-    scene->lights = &scene->lights[index];
-    scene->material_count = scene->light_count = 1;
-    scene->shapes = corners;
-    scene->shape_count = has_size ? 2 : 0;
-    return true;
+bool lp_light_has_size(const lp_light *light) {
+    return light->type == LP_SUN    ? light->sun.half_angle > 0
+           : light->type == LP_OMNI ? light->omni.radius > 0
+                                    : light->type != LP_JO_POINT;
 }

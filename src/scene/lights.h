@@ -1,4 +1,4 @@
-/* One of a scene's lights, on its own. */
+/* Finding and comparing a scene's lights. */
 #pragma once
 
 #include "scene/scene.h"
@@ -12,6 +12,5 @@ bool lp_are_lights_alike(const lp_light *a, const lp_light *b);
 /* The origin for the sun and the sky. */
 lp_vec3 lp_light_position(const lp_light *light);
 
-/* Leaves the scene with one light and nothing to shadow it, but of the same size: a back end that chooses its scale
- * from that chooses the same one. `extent` is lp_scene_bounds. Nothing that the scene points to is changed. */
-bool lp_isolate_light(lp_arena *arena, lp_bounds extent, size_t index, lp_scene *scene, lp_error *error);
+/* Or else it is a point or a single direction, and one sample gives its light. */
+bool lp_light_has_size(const lp_light *light);
