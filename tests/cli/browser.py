@@ -1,6 +1,5 @@
 """Headless Chromium, driven over the pipe of its DevTools protocol. It is given local files and no network."""
 
-import base64
 import json
 import shutil
 import subprocess
@@ -96,7 +95,3 @@ class Browser:
     def press(self, key, code):
         for kind in ("keyDown", "keyUp"):
             self.call("Input.dispatchKeyEvent", type=kind, key=key, windowsVirtualKeyCode=code)
-
-    def screenshot(self):
-        """The window, as a PNG."""
-        return base64.b64decode(self.call("Page.captureScreenshot")["data"])

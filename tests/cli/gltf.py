@@ -2,21 +2,11 @@
 
 import json
 import struct
-import zlib
+
+from pictures import png
 
 MATT = {"extensions": {"KHR_materials_specular": {"specularFactor": 0}}}
 DOWN = [-(0.5**0.5), 0, 0, 0.5**0.5]  # turns -z to -y
-
-
-def png(*rows):
-    """From rows of (red, green, blue) codes."""
-
-    def chunk(kind, data):
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-
-    head = struct.pack(">IIBBBBB", len(rows[0]), len(rows), 8, 2, 0, 0, 0)
-    pixels = b"".join(b"\0" + bytes(code for pixel in row for code in pixel) for row in rows)
-    return b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", head) + chunk(b"IDAT", zlib.compress(pixels)) + chunk(b"IEND", b"")
 
 
 def material(color=(0.5, 0.5, 0.5), metallic=0, roughness=0.5, model=None, **more):
@@ -55,7 +45,8 @@ class Gltf:
         return index
 
     def texture(self, *rows):
-        image = self.add("images", {"bufferView": self.store(png(*rows)), "mimeType": "image/png"})
+        picture = png(len(rows[0]), [code for row in rows for pixel in row for code in pixel])
+        image = self.add("images", {"bufferView": self.store(picture), "mimeType": "image/png"})
         return {"index": self.add("textures", {"source": image})}
 
     def square(self, material=None, **node):

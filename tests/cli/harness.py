@@ -80,6 +80,12 @@ class ProgramTest(unittest.TestCase):
         (self.folder / name).write_bytes(text.encode() if isinstance(text, str) else text)
         return name
 
+    def build_plugin(self, source, name, *flags):
+        """Returns the name."""
+        command = [os.environ.get("CC", "cc"), "-shared", "-fPIC", f"-I{ROOT}/include", *flags]
+        subprocess.run([*command, self.write("model.c", source), "-o", name, "-lm"], cwd=self.folder, check=True)
+        return name
+
     def run_program(self, *arguments, status=0, text="", **options):
         command = [PROGRAM, *map(str, arguments)]
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE} | options

@@ -3,10 +3,8 @@
 import csv
 import json
 import math
-import os
-import subprocess
 
-from harness import ROOT, ProgramTest, read_pfm
+from harness import ProgramTest, read_pfm
 from pictures import YARD, metrics_of, read_exr
 
 # 4 m of floor from above, in lux, under a roof that is above the camera.
@@ -57,9 +55,7 @@ class CompareModelsTest(ProgramTest):
         return read_exr(self.folder / f"out/{side}.exr")[2]
 
     def build_sun(self, factor, name="sun.so"):
-        command = [os.environ.get("CC", "cc"), "-shared", "-fPIC", f"-I{ROOT}/include", f"-DFACTOR={factor}"]
-        subprocess.run([*command, self.write("sun.c", SUN_MODEL), "-o", name], cwd=self.folder, check=True)
-        return name
+        return self.build_plugin(SUN_MODEL, name, f"-DFACTOR={factor}")
 
     def assert_blame(self, blame, lights):
         sums = [[sum(part) for part in zip(*(lux_from(each, at) for each in lights), strict=True)] for at in PLACES]

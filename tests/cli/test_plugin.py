@@ -2,9 +2,7 @@
 
 import json
 import math
-import os
 import struct
-import subprocess
 
 from harness import ROOT, ProgramTest, read_pfm
 
@@ -24,9 +22,7 @@ LIGHTPROOF_PLUGIN(shade, %s);
 
 class PluginTest(ProgramTest):
     def build(self, source, *flags):
-        command = [os.environ.get("CC", "cc"), "-shared", "-fPIC", f"-I{ROOT}/include", *flags]
-        subprocess.run([*command, self.write("model.c", source), "-o", "model.so", "-lm"], cwd=self.folder, check=True)
-        return "--backend", "model.so"
+        return "--backend", self.build_plugin(source, "model.so", *flags)
 
     def read(self, backend, light, points="0 0 0 0 1 0", *options, **scene):
         rows = self.measure(self.write("scene.json", {"lights": [light]} | scene), points, *backend, *options)

@@ -10,7 +10,7 @@ import subprocess
 import unittest
 from collections import Counter
 
-from harness import PROGRAM, ROOT, read_pfm
+from harness import PROGRAM, read_pfm
 from resuming import FUNCTIONS, SKY, TOO_FINE, YARD, ResumingTest, warnings_in
 
 LAUNCHER = os.environ.get("MPIRUN")
@@ -121,9 +121,7 @@ class RanksTest(ResumingTest):
                 self.assertEqual(shared.stderr, alone.stderr)
 
     def build_telltale(self):
-        source = self.write("telltale.c", TELLTALE)
-        build = [os.environ.get("CC", "cc"), "-shared", "-fPIC", "-I", ROOT / "include", source, "-o", "telltale.so"]
-        subprocess.run(build, cwd=self.folder, check=True)
+        self.build_plugin(TELLTALE, "telltale.so")
         self.write("floor.json", YARD | {"camera": {"position": [2, 1, 2], "look_at": [2, 0, 2]}})
         options = ("--quantity", "illuminance", "--size", "16x16", "--samples", 1, "--threads", 1)
         return "render", "floor.json", "-o", "a.pfm", "--backend", "./telltale.so", *options

@@ -2,10 +2,8 @@
 
 import json
 import math
-import os
 import random
 import shlex
-import subprocess
 import unittest
 
 from harness import ROOT, ProgramTest, read_png
@@ -47,9 +45,7 @@ class SweepTest(ProgramTest):
         return found
 
     def build(self, source):
-        command = [os.environ.get("CC", "cc"), "-shared", "-fPIC", "-O1", f"-I{ROOT / 'include'}"]
-        subprocess.run([*command, self.write("model.c", source), "-o", "model.so", "-lm"], cwd=self.folder, check=True)
-        return "--backend", "./model.so"
+        return "--backend", self.build_plugin(source, "./model.so", "-O1")
 
     def sweep_model(self, factor, *options):
         return self.sweep(LAMP | {"position": [0, 0, 0]}, *self.build(MODEL.replace("FACTOR", factor)), *options)
