@@ -1,5 +1,4 @@
 /* report.html: the page in page/, with the report and the pictures' values put in. Its script draws the rest. */
-#include <stdio.h>
 #include <string.h>
 
 #include "analysis/report.h"

@@ -1,6 +1,5 @@
 /* lightproof compare */
 #include <stdio.h>
-#include <string.h>
 
 #include "analysis/report.h"
 #include "backend/gouraud.h"

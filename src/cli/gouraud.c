@@ -5,7 +5,6 @@
 #include "backend/gouraud.h"
 #include "base/text.h"
 #include "cli/ranks.h"
-#include "cli/tracing.h"
 
 bool lp_prepare_gouraud(const lp_arguments *arguments, lp_settings *defaults, lp_error *error) {
     if (arguments->quantity >= 0 || arguments->false_color) {

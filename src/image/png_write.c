@@ -3,7 +3,6 @@
 #include <libdeflate.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "image/formats.h"
 #include "image/pack.h"

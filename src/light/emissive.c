@@ -1,7 +1,6 @@
 /* Emissive shapes: each triangle is a light sampled by area, and each ellipsoid one sampled by its cone. */
 #include "light/ball.h"
 #include "material/material.h"
-#include "trace/plane.h"
 #include "trace/surface.h"
 
 typedef struct triangle_state {
