@@ -53,7 +53,8 @@ function(use_cpu_level target level)
   target_compile_options(${target} PRIVATE ${${level}_flags})
 endfunction()
 
-# add_part(TARGET PATTERNS LIBRARY...): some C files of src/, and all that they may call.
+# add_part(TARGET PATTERNS LIBRARY...): some C files of src/, and all that they may call. It leaves out
+# those in excluded_sources.
 function(add_part target patterns)
   list(TRANSFORM patterns PREPEND src/)
   file(GLOB sources CONFIGURE_DEPENDS ${patterns})
@@ -84,16 +85,14 @@ foreach(level ${cpu_levels})
   target_link_libraries(lp_engine PUBLIC lp_engine_${level})
 endforeach()
 
-add_part(lp_analysis "analysis/*.c;analysis/sweep/*.c" lp_backend)
-include(src/analysis/page/embed.cmake)
 add_subdirectory(saturn_port)
-add_subdirectory(console)
 add_part(lp_backend backend/*.c lp_engine saturn_port ${CMAKE_DL_LIBS})
 use_cpu_level(lp_backend baseline)
-
+add_part(lp_analysis "analysis/*.c;analysis/sweep/*.c" lp_backend)
+include(src/analysis/page/embed.cmake)
 add_subdirectory(src/cluster)
 
-file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c src/cli/commands/*.c)
 add_executable(lightproof ${cli_sources})
 target_compile_options(lightproof PRIVATE ${strict_warnings})
 target_link_libraries(lightproof PRIVATE lp_cluster lp_analysis lp_backend)
@@ -105,6 +104,7 @@ target_compile_options(spot_model PRIVATE ${strict_warnings})
 target_link_libraries(spot_model PRIVATE m)
 
 add_subdirectory(src/library)
+add_subdirectory(console)
 add_subdirectory(packaging)
 
 if(BUILD_TESTING AND cmocka_FOUND)
