@@ -41,6 +41,6 @@ foreach(level ${cpu_levels})
   endforeach()
 endforeach()
 
-foreach(folder saturn_port backend analysis library cli packaging fuzz)
+foreach(folder saturn_port backend analysis library cli packaging fuzz tree)
   add_subdirectory(${folder})
 endforeach()
