@@ -103,7 +103,7 @@ class RenderTest(ProgramTest):
             ("no scene", ("render",)),
             ("no output", ("render", "floor.json")),
             ("absent.json", ("render", "absent.json", "-o", "a.png")),
-            ("chair.glb: this is a mesh", ("render", "chair.glb", "-o", "a.png")),
+            ("chair.obj: this is a mesh", ("render", "chair.obj", "-o", "a.png")),
             ("room.oct: this is an octree", ("render", "room.oct", "-o", "a.png")),
             ("gate.cal: this is a function file", ("render", "gate.cal", "-o", "a.png")),
             ("b.png: this is a picture", ("render", "b.png", "-o", "a.png")),
