@@ -6,7 +6,7 @@ import math
 import random
 import subprocess
 
-from gltf import DOWN, MATT, Gltf, material
+from gltf import DOWN, MATT, Gltf, material, png
 from harness import PROGRAM, ProgramTest, read_pfm
 
 SUN = {"type": "directional", "intensity": math.pi}  # a white matt floor shows 1 cd/m2
@@ -118,6 +118,29 @@ class MaterialTest(GltfTest):
         file.node(mesh=1, translation=[9, 0, 0])
         file.json["scenes"][0]["nodes"].reverse()
         self.assert_close(self.seen(file, "".join(f"{3 * i} 1 0  0 -1 0\n" for i in range(4))), [0.25, 0.5, 0.75, 0.5])
+
+    def test_a_texture_file_is_not_taken_for_an_embedded_picture(self):
+        for name in ("wood.png", "*0.png"):
+            file = lit_floor(material((1, 1, 1), model={"baseColorTexture": {"index": 1}}, **MATT))
+            file.square(material(model={"baseColorTexture": file.texture([(0, 0, 0)])}), translation=[5, 0, 0])
+            file.json["images"][0]["name"] = name
+            file.add("textures", {"source": file.add("images", {"uri": name})})
+            (self.folder / name).write_bytes(png([(255, 255, 255)]))
+            self.assertAlmostEqual(self.seen(file)[0], 1, places=4)
+        file.json["images"][1]["uri"] = "data:image/png;base64,"
+        self.assert_refused("neither a file name nor data", "measure", self.save(file), text=LOOK_DOWN)
+
+    def test_faulty_lines_do_no_harm(self):
+        file = lit_floor()
+        indices = {"bufferView": file.store(bytes([9, 1, 2])), "componentType": 5121, "count": 3, "type": "SCALAR"}
+        loop = {"attributes": {}, "mode": 2, "indices": file.add("accessors", indices)}
+        file.json["meshes"][0]["primitives"].insert(0, loop)
+        self.assertAlmostEqual(self.seen(file)[0], 1, places=4)
+
+    def test_either_form_is_read_under_the_other_extension(self):
+        for saved, renamed in (("a.glb", "b.gltf"), ("c.gltf", "d.glb")):
+            (self.folder / self.save(lit_floor(), saved)).rename(self.folder / renamed)
+            self.assertAlmostEqual(self.measure(renamed, LOOK_DOWN, "--quantity", "luminance")[0]["value"], 1, places=4)
 
     def test_a_gloss_texture_is_linear_and_stands_as_its_mean(self):
         file = Gltf()
@@ -294,6 +317,9 @@ class SupportTest(GltfTest):
             (light, {"color": [1, 1]}, "lights[0].color: must be a list of 3"),
             (light, {"type": "area"}, 'lights[0]: unknown type "area"'),
             (light, {"type": "spot", "spot": {"outerConeAngle": 45}}, "spot.outerConeAngle"),
+            (("accessors", 0), {"componentType": 5122}, "accessors[0]: a POSITION must be a VEC3 of floats"),
+            (("meshes", 0, "primitives", 0, "attributes"), {"NORMAL": 1}, "accessors[1]: a NORMAL must be a VEC3"),
+            (("meshes", 0, "primitives", 0), {"mode": 7}, "no faces"),
             (("nodes", 1), {"scale": [1, 1, 0]}, "nodes[1]: a scale of 0"),
             (("nodes", 1), {"rotation": [0] * 4}, "nodes[1].rotation"),
             (("nodes", 1), {"translation": [1e13, 0, 0]}, "nodes[1]: reaches"),

@@ -170,6 +170,28 @@ TEST(gives_the_same_bytes_to_threads_of_the_host) {
     }
 }
 
+/* One triangle, whose corners are a metre along each axis. */
+static const char GLTF[] =
+    "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"mesh\": 0}],"
+    "\"meshes\": [{\"primitives\": [{\"attributes\": {\"POSITION\": 0}}]}],"
+    "\"accessors\": [{\"bufferView\": 0, \"componentType\": 5126, \"count\": 3, \"type\": \"VEC3\"}],"
+    "\"bufferViews\": [{\"buffer\": 0, \"byteLength\": 36}],"
+    "\"buffers\": [{\"uri\": \"triangle.bin\", \"byteLength\": 36}]}";
+
+TEST(loads_meshes_on_threads_of_the_host) {
+    const float corners[3][3] = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}};
+    write_scratch_bytes("triangle.bin", corners, sizeof corners);
+    const char *path = write_scratch("triangle.gltf", GLTF);
+    int failures = 0;
+#pragma omp parallel for num_threads(4) reduction(+ : failures)
+    for (int i = 0; i < 1000; i++) {
+        lightproof_scene *scene = lightproof_load_scene(path, NULL);
+        failures += !scene;
+        lightproof_release_scene(scene);
+    }
+    assert_int_equal(failures, 0);
+}
+
 static bool refuse_to_go_on(void *context, double share_done) {
     *(int *)context += share_done >= 0 && share_done <= 1;
     return false;
@@ -342,6 +364,7 @@ int main(void) {
         cmocka_unit_test(says_when_samples_ran_out),
         cmocka_unit_test(renders_both_quantities_at_any_size),
         cmocka_unit_test(gives_the_same_bytes_to_threads_of_the_host),
+        cmocka_unit_test(loads_meshes_on_threads_of_the_host),
         cmocka_unit_test(stops_when_asked),
         cmocka_unit_test(diffs_values_and_codes_without_changing_them),
         cmocka_unit_test(reads_the_pictures_that_it_writes),

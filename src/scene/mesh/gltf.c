@@ -51,8 +51,13 @@ static bool remove_unused(const lp_mesh_import *import, cJSON *root) {
     cJSON *item;
     cJSON_ArrayForEach(item, lp_member(root, "meshes")) {
         KEEP_ONLY(item, "name", "primitives");
-        cJSON *primitive;
-        cJSON_ArrayForEach(primitive, lp_member(item, "primitives")) {
+        cJSON *primitives = lp_member(item, "primitives");
+        for (cJSON *primitive = primitives ? primitives->child : NULL, *next; primitive; primitive = next) {
+            next = primitive->next;
+            if (lp_is_points_or_lines(primitive)) { /* a loop of lines with a bad index would crash Assimp */
+                cJSON_Delete(cJSON_DetachItemViaPointer(primitives, primitive));
+                continue;
+            }
             KEEP_ONLY(primitive, "attributes", "indices", "mode", "extensions",
                       import->keep_materials ? "material" : NULL);
         }
@@ -73,8 +78,10 @@ static bool remove_unused(const lp_mesh_import *import, cJSON *root) {
 static bool list_placements(lp_gltf *gltf, int **used, unsigned *used_count) {
     lp_mesh_import *import = gltf->import;
     lp_gltf_list meshes;
+    lp_gltf_list accessors;
     unsigned *children; /* index + 1, or 0 */
-    if (!lp_index_gltf_list(gltf, lp_member(gltf->document.root, "meshes"), &meshes) ||
+    if (!lp_index_gltf_list(gltf, lp_member(gltf->document.root, "accessors"), &accessors) ||
+        !lp_index_gltf_list(gltf, lp_member(gltf->document.root, "meshes"), &meshes) ||
         !(children = LP_NEW(&import->input, unsigned, meshes.count, import->error)) ||
         !(*used = LP_NEW(&import->input, int, meshes.count, import->error)) ||
         !(import->placements = LP_NEW(&import->scratch, lp_mesh_placement, gltf->node_count, import->error))) {
@@ -90,6 +97,9 @@ static bool list_placements(lp_gltf *gltf, int **used, unsigned *used_count) {
             return false;
         }
         if (!children[mesh]) {
+            if (!lp_check_gltf_vectors(gltf, meshes.items[mesh], &accessors)) {
+                return false;
+            }
             (*used)[*used_count] = (int)mesh;
             children[mesh] = ++*used_count;
         }
@@ -180,6 +190,12 @@ static bool read_document(lp_gltf *gltf, lp_span chunks) {
 bool lp_tidy_gltf(lp_mesh_import *import, lp_bytes raw) {
     lp_span json = lp_without_byte_order_mark(raw);
     lp_span chunks = {json.end, json.end};
+    /* Either form may have been saved under the other's extension. */
+    if (raw.size >= 4 && memcmp(raw.data, "glTF", 4) == 0) {
+        import->format = LP_MESH_GLB;
+    } else if (lp_length_of(json) > 0 && *json.start == '{') {
+        import->format = LP_MESH_GLTF;
+    }
     if (import->format == LP_MESH_GLB && !split_glb(raw, &json, &chunks, import->error)) {
         return false;
     }

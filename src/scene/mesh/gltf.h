@@ -72,5 +72,10 @@ bool lp_has_no_specular(const cJSON *material);
 /* Refuses a file that cannot be read without something that is not supported. */
 bool lp_check_gltf_features(const lp_gltf *gltf);
 
+/* Refuses positions and normals that Assimp would misread. */
+bool lp_check_gltf_vectors(lp_gltf *gltf, const cJSON *mesh, const lp_gltf_list *accessors);
+
+bool lp_is_points_or_lines(const cJSON *primitive);
+
 /* One warning for each kind of thing that a scene will lack. */
 void lp_name_gltf_omissions(const lp_gltf *gltf);

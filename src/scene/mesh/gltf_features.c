@@ -81,6 +81,31 @@ static double number_at(const cJSON *object, const char *key) {
     return cJSON_GetNumberValue(lp_member(object, key));
 }
 
+static bool check_vectors(lp_gltf *gltf, const cJSON *attribute, const lp_gltf_list *accessors) {
+    size_t index;
+    if (!lp_read_gltf_index(gltf, attribute, "data accessor", accessors, &index)) {
+        return false;
+    }
+    const cJSON *accessor = accessors->items[index];
+    return (strcmp(lp_text_of(lp_member(accessor, "type")), "VEC3") == 0 &&
+            number_at(accessor, "componentType") == GLTF_FLOAT) ||
+           LP_FAIL_IN_GLTF(gltf, accessor, "a %s must be a VEC3 of floats; export without quantisation",
+                           attribute->string);
+}
+
+bool lp_check_gltf_vectors(lp_gltf *gltf, const cJSON *mesh, const lp_gltf_list *accessors) {
+    const cJSON *primitive;
+    cJSON_ArrayForEach(primitive, lp_member(mesh, "primitives")) {
+        const cJSON *position = lp_member(lp_member(primitive, "attributes"), "POSITION");
+        const cJSON *normal = lp_member(lp_member(primitive, "attributes"), "NORMAL");
+        if ((position && !check_vectors(gltf, position, accessors)) ||
+            (normal && !check_vectors(gltf, normal, accessors))) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool uses_alpha(const cJSON *material) {
     return lp_member(material, "alphaMode") && strcmp(lp_text_of(lp_member(material, "alphaMode")), "OPAQUE") != 0;
 }
@@ -103,11 +128,15 @@ static bool does_not_repeat(const cJSON *sampler) {
     return fabs(number_at(sampler, "wrapS") - GLTF_REPEAT) > 0 || fabs(number_at(sampler, "wrapT") - GLTF_REPEAT) > 0;
 }
 
+bool lp_is_points_or_lines(const cJSON *primitive) {
+    return number_at(primitive, "mode") < GLTF_TRIANGLES;
+}
+
 static bool has_points_or_lines(const cJSON *mesh) {
     bool found = false;
     const cJSON *primitive;
     cJSON_ArrayForEach(primitive, lp_member(mesh, "primitives")) {
-        found |= number_at(primitive, "mode") < GLTF_TRIANGLES;
+        found |= lp_is_points_or_lines(primitive);
     }
     return found;
 }

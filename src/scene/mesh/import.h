@@ -112,6 +112,10 @@ typedef struct lp_mesh_import {
     bool warned_of_materials, warned_of_library, warned_of_crossing, warned_of_uv_sets;
 } lp_mesh_import;
 
+static inline bool lp_imports_gltf(const lp_mesh_import *import) {
+    return import->format == LP_MESH_GLTF || import->format == LP_MESH_GLB;
+}
+
 /* lp_read_mesh_file, for an import that has its path, its choices, its error and its arena. */
 bool lp_import_mesh_file(lp_mesh_import *import, lp_mesh_file *file);
 

@@ -160,13 +160,16 @@ bool lp_find_draft_material(lp_mesh_import *import, const lp_mesh_draft *draft, 
     return find_in_libraries(import, stated);
 }
 
-/* Assimp calls an embedded picture "*index", or by the name of the file that it came from. */
-static const struct aiTexture *find_embedded(const struct aiScene *scene, const char *name) {
+/* Assimp calls an embedded picture "*index", or in an FBX by the name of the file that it came from. In a glTF that
+ * name is a mere label, which a file may share. */
+static const struct aiTexture *find_embedded(const lp_mesh_import *import, const char *name) {
+    const struct aiScene *scene = import->scene;
     if (name[0] == '*') {
-        const unsigned long index = strtoul(name + 1, NULL, 10);
-        return index < scene->mNumTextures ? scene->mTextures[index] : NULL;
+        char *end;
+        const unsigned long index = strtoul(name + 1, &end, 10);
+        return !*end && index < scene->mNumTextures ? scene->mTextures[index] : NULL;
     }
-    for (size_t i = 0; i < scene->mNumTextures; i++) {
+    for (size_t i = 0; !lp_imports_gltf(import) && i < scene->mNumTextures; i++) {
         if (strcmp(scene->mTextures[i]->mFilename.data, name) == 0) {
             return scene->mTextures[i];
         }
@@ -188,12 +191,12 @@ static bool check_texture(const lp_image *image, lp_error *error) {
 }
 
 lp_mesh_source *lp_find_texture(lp_mesh_import *import, const char *referrer, const char *name) {
-    return import->scene && find_embedded(import->scene, name) ? lp_note_source(import, name, true)
-                                                               : lp_find_side_file(import, referrer, name);
+    return import->scene && find_embedded(import, name) ? lp_note_source(import, name, true)
+                                                        : lp_find_side_file(import, referrer, name);
 }
 
 bool lp_decode_texture(lp_mesh_import *import, const lp_mesh_source *source, lp_arena *arena, lp_image *image) {
-    const struct aiTexture *embedded = source->embedded ? find_embedded(import->scene, source->path) : NULL;
+    const struct aiTexture *embedded = source->embedded ? find_embedded(import, source->path) : NULL;
     return (embedded
                 ? lp_decode_image(arena, (lp_bytes){(char *)embedded->pcData, embedded->mWidth}, image, import->error)
                 : lp_read_image(arena, source->path, image, import->error)) &&

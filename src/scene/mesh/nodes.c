@@ -13,6 +13,9 @@ static void *copy_numbers(lp_mesh_import *import, const ai_real *numbers, size_t
 }
 
 static bool copy_mesh(lp_mesh_import *import, const struct aiMesh *source, lp_mesh_part *part) {
+    if (!source->mVertices || source->mNumFaces == 0) {
+        return LP_FAIL(import->error, "the mesh \"%.80s\" has no vertices, or no faces", source->mName.data);
+    }
     lp_file_material stated = LP_PLAIN_FILE_MATERIAL;
     if (import->keep_materials && !lp_read_assimp_material(import, source->mMaterialIndex, &stated)) {
         return false;

@@ -49,8 +49,12 @@ static void decode_uri(char *text) {
 }
 
 lp_mesh_source *lp_find_side_file(lp_mesh_import *import, const char *referrer, const char *name) {
+    if (!*name) {
+        lp_set_error(import->error, "it has neither a file name nor data");
+        return NULL;
+    }
     char *decoded = lp_format(&import->scratch, import->error, "%s", name);
-    if (decoded && (import->format == LP_MESH_GLTF || import->format == LP_MESH_GLB)) {
+    if (decoded && lp_imports_gltf(import)) {
         decode_uri(decoded);
     }
     const char *path = decoded ? lp_path_beside(&import->scratch, referrer, decoded, import->error) : NULL;
@@ -163,7 +167,7 @@ static void listen_to_assimp(const char *message, char *context) {
     }
 }
 
-bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension) {
+static bool run_assimp(lp_mesh_import *import, const char *extension) {
     static const char *const unwanted[] = {AI_CONFIG_IMPORT_FBX_READ_CAMERAS, AI_CONFIG_IMPORT_FBX_READ_LIGHTS,
                                            AI_CONFIG_IMPORT_FBX_READ_ANIMATIONS, AI_CONFIG_IMPORT_FBX_READ_WEIGHTS};
     struct aiPropertyStore *settings = aiCreatePropertyStore();
@@ -175,10 +179,20 @@ bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension) {
     struct aiFileIO system = {open_for_assimp, close_for_assimp, (char *)&server};
     const struct aiLogStream listener = {listen_to_assimp, (char *)&server};
     aiAttachLogStream(&listener);
-    /* Validation is the only step asked for: joining vertices would take ten times the time and memory. */
-    import->scene = aiImportFileExWithProperties(server.mesh_name, aiProcess_ValidateDataStructure, &system, settings);
+    /* Joining vertices would take ten times the time and memory. Validation walks every mesh for each texture, and a
+     * glTF needs none: Assimp checks its indices as it reads, and its nodes are ours. */
+    const unsigned steps = lp_imports_gltf(import) ? 0 : aiProcess_ValidateDataStructure;
+    import->scene = aiImportFileExWithProperties(server.mesh_name, steps, &system, settings);
     aiDetachLogStream(&listener);
     aiReleasePropertyStore(settings);
     const char *cause = strstr(aiGetErrorString(), "bad_alloc") ? "out of memory" : aiGetErrorString();
     return !server.failed && (import->scene || LP_FAIL(import->error, "cannot be read: %s", cause));
+}
+
+/* Assimp has one log and one error text for the whole process, so a host's threads take turns. */
+bool lp_parse_with_assimp(lp_mesh_import *import, const char *extension) {
+    bool is_parsed;
+#pragma omp critical(lp_assimp)
+    is_parsed = run_assimp(import, extension);
+    return is_parsed;
 }
