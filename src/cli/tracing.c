@@ -5,37 +5,12 @@
 #include "backend/in_engine.h"
 #include "cli/frames.h"
 #include "cli/gouraud.h"
-#include "image/read.h"
 #include "scene/mesh/file.h"
 #include "scene/radiance/view.h"
 #include "scene/simplify.h"
 #include "scene/views.h"
 
 static lp_backend plugin;
-
-/* The reader's own complaint about such a file, that it is not text or not JSON, would point the wrong way. */
-static bool explain_wrong_kind(const char *path, lp_error *error) {
-    static const char *const RADIANCE_KINDS[][2] = {
-        {".oct", "an octree; give the .rad file that it was made from, or list several in a JSON scene's \"include\""},
-        {".mat", "a list of materials; put it before the .rad files in a JSON scene's \"include\""},
-        {".cal", "a function file; give a .rad file that names it, or try it with lightproof cal -f"},
-        {".vf", "a view; give a scene, and this after --view-file"}};
-    for (size_t i = 0; i < LP_COUNT_OF(RADIANCE_KINDS); i++) {
-        if (strcasecmp(lp_path_extension(path), RADIANCE_KINDS[i][0]) == 0) {
-            return LP_FAIL(error, "%s: this is %s", path, RADIANCE_KINDS[i][1]);
-        }
-    }
-    if (lp_is_gltf_file(path)) {
-        return false;
-    }
-    if (lp_is_mesh_file(path)) {
-        return LP_FAIL(error,
-                       "%s: this is a mesh; give a scene with lights and the shape {\"type\": \"mesh\", \"file\": ...}",
-                       path);
-    }
-    return strcasecmp(lp_path_extension(path), ".rad") != 0 && lp_is_image_file(path) &&
-           LP_FAIL(error, "%s: this is a picture, not a scene", path);
-}
 
 static bool choose_camera(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
     if (!(arguments->option_groups & LP_CAMERA_OPTIONS)) {
@@ -55,10 +30,7 @@ static bool choose_camera(const lp_arguments *arguments, lp_scene *scene, lp_err
 }
 
 bool lp_open_scene(const lp_arguments *arguments, lp_scene *scene, lp_error *error) {
-    if (!lp_load_scene(arguments->files[0], scene, error)) {
-        return explain_wrong_kind(arguments->files[0], error);
-    }
-    if (!choose_camera(arguments, scene, error)) {
+    if (!lp_load_scene(arguments->files[0], scene, error) || !choose_camera(arguments, scene, error)) {
         return false;
     }
     if (arguments->width) {

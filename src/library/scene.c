@@ -101,6 +101,7 @@ static void apply_settings(const lightproof_settings *wanted, lp_purpose purpose
         settings->samples = wanted->picture.samples;
         settings->time_limit = wanted->picture.time_limit;
     } else {
+        job->scene.camera.near_clip = job->scene.camera.far_clip = 0; /* unused, but a back end would refuse them */
         settings->samples = wanted->sensors.most_samples;
         settings->precision = wanted->sensors.precision;
     }

@@ -117,6 +117,23 @@ TEST(chooses_a_camera) {
     lightproof_release_scene(scene);
 }
 
+TEST(measures_with_the_port_whatever_the_camera) {
+    write_scratch("clipped.gltf", "{\"asset\": {\"version\": \"2.0\"}, \"nodes\": [{\"camera\": 0}], \"cameras\": ["
+                                  "{\"type\": \"perspective\", \"perspective\": {\"yfov\": 1, \"znear\": 0.1}}]}");
+    lightproof_scene *scene =
+        load("{\"up\": \"y\", \"include\": [\"clipped.gltf\"], \"shapes\": [" FLOOR "], \"lights\": [" LAMP "]}");
+    lightproof_settings settings = lightproof_default_settings(scene);
+    settings.backend = "saturn";
+    lightproof_reading reading;
+    assert_done(lightproof_measure(scene, &settings, &ORIGIN, 1, &reading, &messages));
+    require(fabs(reading.value / LUX - 1) < 0.01, "%g lux", reading.value);
+    lightproof_release_scene(scene);
+}
+
+TEST(says_that_a_mesh_is_no_scene) {
+    assert_refused(lightproof_load_scene(write_scratch("chair.obj", "v 0 0 0\n"), &messages), "this is a mesh");
+}
+
 TEST(says_when_samples_ran_out) {
     lightproof_scene *scene = load(NOISY);
     lightproof_settings settings = lightproof_default_settings(scene);
@@ -361,6 +378,8 @@ int main(void) {
         cmocka_unit_test(takes_a_plug_in_by_its_path),
         cmocka_unit_test(chooses_a_frame),
         cmocka_unit_test(chooses_a_camera),
+        cmocka_unit_test(measures_with_the_port_whatever_the_camera),
+        cmocka_unit_test(says_that_a_mesh_is_no_scene),
         cmocka_unit_test(says_when_samples_ran_out),
         cmocka_unit_test(renders_both_quantities_at_any_size),
         cmocka_unit_test(gives_the_same_bytes_to_threads_of_the_host),

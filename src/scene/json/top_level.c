@@ -4,6 +4,7 @@
 #include "scene/json/loader.h"
 #include "scene/radiance/file.h"
 #include "scene/views.h"
+#include "scene/wrong_kind.h"
 
 static const lp_field image_fields[] = {
     {"width", LP_KIND_INTEGER, .range = {1, LP_MAX_IMAGE_SIDE}, .fallback = 640, .about = "Pixels across."},
@@ -168,7 +169,7 @@ bool lp_load_scene(const char *path, lp_scene *scene, lp_error *error) {
                     ? "; export it with its punctual lights, or \"include\" it in a JSON scene that has lights"
                     : "");
     }
-    return loaded;
+    return loaded || lp_explain_wrong_kind(path, error);
 }
 
 void lp_release_scene(lp_scene *scene) {
