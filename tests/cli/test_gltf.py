@@ -6,8 +6,9 @@ import math
 import random
 import subprocess
 
-from gltf import DOWN, MATT, Gltf, material, png
+from gltf import DOWN, MATT, Gltf, material
 from harness import PROGRAM, ProgramTest, read_pfm
+from pictures import png
 
 SUN = {"type": "directional", "intensity": math.pi}  # a white matt floor shows 1 cd/m2
 LOOK_DOWN = "0.3 1 0.1  0 -1 0\n"
@@ -125,7 +126,7 @@ class MaterialTest(GltfTest):
             file.square(material(model={"baseColorTexture": file.texture([(0, 0, 0)])}), translation=[5, 0, 0])
             file.json["images"][0]["name"] = name
             file.add("textures", {"source": file.add("images", {"uri": name})})
-            (self.folder / name).write_bytes(png([(255, 255, 255)]))
+            (self.folder / name).write_bytes(png(1, [255] * 3))
             self.assertAlmostEqual(self.seen(file)[0], 1, places=4)
         file.json["images"][1]["uri"] = "data:image/png;base64,"
         self.assert_refused("neither a file name nor data", "measure", self.save(file), text=LOOK_DOWN)
