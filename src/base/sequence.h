@@ -80,7 +80,3 @@ LP_INLINE lp_vec2_lanes lp_draw_pair_with_first(lp_sequence_lanes sequence, uint
     index ^= lp_turn_digits(index >> 16, true);
     return lp_sobol_point(index, lp_dimension_seed(sequence, dimension));
 }
-
-LP_INLINE lp_floats lp_draw(lp_sequence_lanes sequence, uint32_t dimension) {
-    return lp_draw_pair(sequence, dimension).x;
-}

@@ -14,6 +14,10 @@ typedef enum lp_exit_status {
     LP_EXIT_INTERRUPTED = 130
 } lp_exit_status;
 
+static inline lp_exit_status lp_exit_status_of(bool is_done) {
+    return is_done ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+}
+
 enum {
     LP_MOST_OUTPUTS = 16,
     LP_MOST_CAL_TEXTS = 256

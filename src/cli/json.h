@@ -1,3 +1,4 @@
+/* For the commands that print JSON. */
 #pragma once
 
 #include "analysis/json.h"

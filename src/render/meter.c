@@ -8,9 +8,7 @@
 
 enum {
     SENSORS_PER_BLOCK = 256, /* for each rank */
-    BEAMS_PER_TASK = 32,     /* few, as some sensors take far longer than others */
-    /* Fewer are soon sampled, and by the code that makes pictures, so their readings vouch for it. */
-    FEWEST_SENSORS_FOR_EXACT_LIGHT = 64
+    BEAMS_PER_TASK = 32      /* few, as some sensors take far longer than others */
 };
 
 typedef struct sensor_job {
@@ -66,7 +64,7 @@ static bool has_only_points(const lp_lighting *lighting) {
 }
 
 static bool may_read_direct_light_apart(const lp_world *world, size_t count) {
-    return count >= FEWEST_SENSORS_FOR_EXACT_LIGHT && world->settings.quantity == LP_ILLUMINANCE &&
+    return count >= LP_FEWEST_EXACT_SENSORS && world->settings.quantity == LP_ILLUMINANCE &&
            world->settings.estimator == LP_TUNED;
 }
 

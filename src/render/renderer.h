@@ -8,7 +8,9 @@
 
 enum {
     LP_MAX_THREADS = 1024,
-    LP_DEFAULT_SENSOR_SAMPLES = 1 << 24
+    LP_DEFAULT_SENSOR_SAMPLES = 1 << 24,
+    /* Fewer are soon sampled, and by the code that makes pictures, so their readings vouch for it. */
+    LP_FEWEST_EXACT_SENSORS = 64
 };
 
 typedef enum lp_cpu_level {

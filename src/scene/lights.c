@@ -88,3 +88,9 @@ bool lp_light_has_size(const lp_light *light) {
            : light->type == LP_OMNI ? light->omni.radius > 0
                                     : light->type != LP_JO_POINT;
 }
+
+const char *lp_light_type_name(const lp_light *light) {
+    static const char *const NAMES[] = {
+        [LP_SUN] = "sun", [LP_SKY] = "sky", [LP_OMNI] = "omni", [LP_RECT] = "rect", [LP_JO_POINT] = "jo_point"};
+    return light->type == LP_OMNI && light->omni.is_spot ? "spot" : NAMES[light->type];
+}

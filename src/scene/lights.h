@@ -9,6 +9,9 @@ bool lp_find_light(const lp_scene *scene, const char *name, size_t *index, lp_er
 /* Whether they differ in nothing but name and position. */
 bool lp_are_lights_alike(const lp_light *a, const lp_light *b);
 
+/* As a scene file spells it. */
+const char *lp_light_type_name(const lp_light *light);
+
 /* The origin for the sun and the sky. */
 lp_vec3 lp_light_position(const lp_light *light);
 

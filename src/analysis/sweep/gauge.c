@@ -8,7 +8,6 @@ enum {
     TWIN_SAMPLES = 32,
     LONE_SAMPLES = 1024,
     MOST_CONFIRMING_SAMPLES = 1 << 20, /* without a twin */
-    FEWEST_SENSORS = 64,               /* that the meter reads without sampling */
     PEAK_DIRECTIONS = 16,
     RETRIALS = 3
 };
@@ -26,9 +25,9 @@ typedef struct trial {
 } trial;
 
 static bool start_trial(lp_arena *arena, size_t most, trial *started, lp_error *error) {
-    *started = (trial){0, LP_NEW(arena, lp_sensor, most + FEWEST_SENSORS, error),
-                       LP_NEW(arena, lp_reading, most + FEWEST_SENSORS, error),
-                       LP_NEW(arena, lp_reading, most + FEWEST_SENSORS, error)};
+    *started = (trial){0, LP_NEW(arena, lp_sensor, most + LP_FEWEST_EXACT_SENSORS, error),
+                       LP_NEW(arena, lp_reading, most + LP_FEWEST_EXACT_SENSORS, error),
+                       LP_NEW(arena, lp_reading, most + LP_FEWEST_EXACT_SENSORS, error)};
     return started->sensors && started->test && started->reference;
 }
 
@@ -44,7 +43,7 @@ static bool read_with(lp_sweep_gauge *gauge, const lp_renderer *renderer, const 
 
 static bool read_truth(lp_sweep_gauge *gauge, trial work) {
     const lp_sweep_place turned_away = {.at = {gauge->space->whole.along[LP_DISTANCE].high, 0, 180}}; /* costs least */
-    while (work.count > 0 && work.count < FEWEST_SENSORS) {
+    while (work.count > 0 && work.count < LP_FEWEST_EXACT_SENSORS) {
         add_sensor(gauge, &turned_away, &work);
     }
     return read_with(gauge, &gauge->truth, &work, work.reference);
@@ -241,8 +240,8 @@ static bool open_long_runs(lp_sweep_gauge *gauge) {
 }
 
 bool lp_confirm_point(lp_sweep_gauge *gauge, lp_sweep_point *point) {
-    lp_sensor sensors[FEWEST_SENSORS];
-    lp_reading test, reference, truths[FEWEST_SENSORS];
+    lp_sensor sensors[LP_FEWEST_EXACT_SENSORS];
+    lp_reading test, reference, truths[LP_FEWEST_EXACT_SENSORS];
     const trial empty = {.sensors = sensors, .reference = truths};
     trial work = empty;
     add_sensor(gauge, &point->place, &work);

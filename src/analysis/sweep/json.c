@@ -1,4 +1,5 @@
 #include "analysis/sweep/report.h"
+#include "scene/lights.h"
 
 static const char *const AXIS_KEYS[LP_AXIS_COUNT] = {"distance", "angle", "incidence"};
 

@@ -4,6 +4,7 @@
 #include "analysis/sweep/report.h"
 #include "image/canvas.h"
 #include "image/write.h"
+#include "scene/lights.h"
 
 enum {
     PANEL_WIDTH = 400,

@@ -131,9 +131,3 @@ lp_sweep_text lp_write_box(const lp_sweep_space *space, const lp_sweep_box *box,
     }
     return words;
 }
-
-const char *lp_light_type_name(const lp_light *light) {
-    static const char *const NAMES[] = {
-        [LP_SUN] = "sun", [LP_SKY] = "sky", [LP_OMNI] = "omni", [LP_RECT] = "rect", [LP_JO_POINT] = "jo_point"};
-    return light->type == LP_OMNI && light->omni.is_spot ? "spot" : NAMES[light->type];
-}

@@ -49,8 +49,6 @@ lp_sweep_text lp_write_rounded(double value);
 /* Such as "15 to 390 m, incidence up to 65°". It leaves out each axis that the box spans, and the one given. */
 lp_sweep_text lp_write_box(const lp_sweep_space *space, const lp_sweep_box *box, lp_sweep_axis but);
 
-const char *lp_light_type_name(const lp_light *light);
-
 bool lp_encode_sweep_json(lp_arena *arena, const lp_sweep_report *report, lp_bytes *text, lp_error *error);
 bool lp_encode_sweep_plot(lp_arena *arena, const lp_sweep_report *report, const lp_sweep_result *result, lp_bytes *png,
                           lp_error *error);

@@ -144,7 +144,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
             print_tables(race, settings.cpu_level);
         }
     }
-    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    return lp_exit_status_of(is_done || LP_FAIL_IN(error, "%s", scene->files[0]));
 }
 
 const lp_command lp_bench_command = {

@@ -19,10 +19,6 @@ static const char *const SYMMETRY_NAMES[] = {[LP_SYMMETRY_NONE] = "none",
                                              [LP_SYMMETRY_QUADRANT] = "quadrant",
                                              [LP_SYMMETRY_ROUND] = "round"};
 
-static lp_exit_status status_of(bool is_done) {
-    return is_done ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
-}
-
 static bool check_output(const lp_arguments *arguments, lp_error *error) {
     const char *path = arguments->outputs[0];
     if (arguments->output_count != 1) {
@@ -100,7 +96,7 @@ static lp_exit_status run_info(const lp_arguments *arguments, lp_scene *scene, l
         cJSON_AddNumberToObject(json, "lit_to_gamma", lp_lit_angle(&profile));
         cJSON_AddNumberToObject(json, "best_scale", best.scale);
         cJSON_AddBoolToObject(json, "best_rotation", best.is_rotated);
-        return status_of(lp_print_json(arena, json, error));
+        return lp_exit_status_of(lp_print_json(arena, json, error));
     }
     printf("type         %s\n", TYPE_NAMES[profile.type]);
     printf("symmetry     %s\n", symmetry);
@@ -118,7 +114,7 @@ static lp_exit_status run_plot(const lp_arguments *arguments, lp_scene *scene, l
     const int width = arguments->width ? arguments->width : DEFAULT_PLOT_SIDE;
     const int height = arguments->width ? arguments->height : DEFAULT_PLOT_SIDE;
     if (fmin(width, height) < LP_LEAST_PLOT_SIDE || fmax(width, height) > LP_MOST_PLOT_SIDE) {
-        return status_of(
+        return lp_exit_status_of(
             LP_FAIL(error, "--size: a plot's sides must be from %d to %d", LP_LEAST_PLOT_SIDE, LP_MOST_PLOT_SIDE));
     }
     const char *path = arguments->files[0];
@@ -171,14 +167,14 @@ static lp_exit_status run_bake(const lp_arguments *arguments, lp_scene *scene, l
     if (!lp_check_bake_options(&profile, &options, error) ||
         !lp_bake_profile(arena, &profile, &options, &baked, error) ||
         !lp_measure_bake_error(arena, &profile, &baked, &measured, error)) {
-        return status_of(LP_FAIL_IN(error, "%s", arguments->files[0]));
+        return lp_exit_status_of(LP_FAIL_IN(error, "%s", arguments->files[0]));
     }
     const lp_bake_layout *layout = &baked.layout;
     if (!write_png(arena, arguments->outputs[0], layout->width, layout->height, 1, baked.codes, error)) {
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments->json) {
-        return status_of(lp_print_json(arena, describe_bake(&profile, layout, &measured), error));
+        return lp_exit_status_of(lp_print_json(arena, describe_bake(&profile, layout, &measured), error));
     }
     printf("%s: %dx%d, %s, scale %.7g, %s rotation; code 255 is %.6g cd\n", arguments->outputs[0], layout->width,
            layout->height, LP_BAKE_MAP_NAMES[layout->map], layout->scale, layout->is_rotated ? "with" : "without",

@@ -118,7 +118,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
         return LP_EXIT_BAD_INPUT;
     }
     if (arguments->gouraud) {
-        return lp_measure_gouraud(arena, arguments, scene, &settings, error) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+        return lp_exit_status_of(lp_measure_gouraud(arena, arguments, scene, &settings, error));
     }
     if (arguments->white > 0) {
         lp_set_error(error, "--white: measure needs it only with --gouraud; leave it out");
@@ -145,7 +145,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
         is_done = print_table(arena, sensors, readings, count, error);
         warn_of_shortfall(readings, count, &settings, error);
     }
-    return is_done || LP_FAIL_IN(error, "%s", scene->files[0]) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    return lp_exit_status_of(is_done || LP_FAIL_IN(error, "%s", scene->files[0]));
 }
 
 const lp_command lp_measure_command = {

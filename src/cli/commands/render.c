@@ -191,7 +191,7 @@ static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_are
     if (is_fine && work.is_all_black && !lp_was_interrupted()) {
         lp_warn(error, "the picture is all black; is the camera, or every light, inside a shape or facing away?");
     }
-    return is_fine ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    return lp_exit_status_of(is_fine);
 }
 
 const lp_command lp_render_command = {

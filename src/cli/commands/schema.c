@@ -7,7 +7,7 @@
 static lp_exit_status run(const lp_arguments *arguments, lp_scene *scene, lp_arena *arena, lp_error *error) {
     (void)arguments;
     (void)scene;
-    return lp_print_json(arena, lp_describe_scenes(), error) ? LP_EXIT_DONE : LP_EXIT_BAD_INPUT;
+    return lp_exit_status_of(lp_print_json(arena, lp_describe_scenes(), error));
 }
 
 const lp_command lp_schema_command = {
