@@ -49,7 +49,8 @@ static void get_status(const void *state, lp_backend_status *status) {
 }
 
 static lp_attribution attribute(int samples, double time_limit) {
-    static const lp_backend faulty = {"faulty", create, trace, get_status, round_scene, NULL};
+    static const lp_backend faulty = {
+        .name = "faulty", .create = create, .trace = trace, .get_status = get_status, .round_scene = round_scene};
     lp_error error = {0};
     lp_scene scene;
     assert_ok(load_floor(1, &scene, &error), error);
