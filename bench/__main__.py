@@ -75,17 +75,21 @@ def read_options() -> argparse.Namespace:
     return options
 
 
-def conditions(options: argparse.Namespace) -> str:
+def conditions(bench: Bench) -> str:
+    options = bench.options
+    level = options.cpu or re.split("[(,]", bench.run(bench.program, "--version").output)[1]
     model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     threads = f"{options.threads} thread{'s' if options.threads > 1 else ''}"
     clock = "elapsed" if options.clock == "wall" else "CPU"
-    return f"*{model[1] if model else platform.machine()}, {threads}, {clock} time, scene seed {options.seed}.*"
+    return (
+        f"*{model[1] if model else platform.machine()} at {level}, {threads}, {clock} time, scene seed {options.seed}.*"
+    )
 
 
 def main() -> None:
     bench = Bench(read_options())
     for part in [bench.options.part] if bench.options.part else PARTS:
-        text = f"{PARTS[part](bench)}\n\n{conditions(bench.options)}"
+        text = f"{PARTS[part](bench)}\n\n{conditions(bench)}"
         print(f"\n## {part}\n\n{text}", flush=True)
         if bench.options.write:
             write_part(PAGE, part, text)
