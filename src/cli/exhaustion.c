@@ -46,14 +46,15 @@ void lp_handle_exhaustion(void) {
     /* The write then fails, and is reported like any other. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
+    const struct sigaction on_crash = {.sa_handler = explain_crash};
     /* Without a cap, allocations all but never fail, and an old errno could disguise a true crash. */
     struct rlimit space;
     struct rlimit data;
     if (getrlimit(RLIMIT_AS, &space) == 0 && getrlimit(RLIMIT_DATA, &data) == 0 &&
         (space.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY)) {
-        signal(SIGSEGV, explain_crash);
+        sigaction(SIGSEGV, &on_crash, NULL);
     }
-    signal(SIGABRT, explain_crash);
+    sigaction(SIGABRT, &on_crash, NULL);
     atexit(explain_exit);
     cJSON_InitHooks(&(cJSON_Hooks){allocate_for_json, free});
 }
