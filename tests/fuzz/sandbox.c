@@ -79,9 +79,10 @@ static bool is_hidden(const char *path) {
     return true;
 }
 
+/* Parsers only read. libFuzzer writes out the input that made one crash. */
 FILE *__real_fopen(const char *path, const char *mode);
 FILE *__wrap_fopen(const char *path, const char *mode) {
-    return is_hidden(path) ? NULL : __real_fopen(path, mode);
+    return mode[0] == 'r' && is_hidden(path) ? NULL : __real_fopen(path, mode);
 }
 
 int __real_stat(const char *path, struct stat *status);

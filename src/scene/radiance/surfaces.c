@@ -68,9 +68,14 @@ static bool read_polygon(lp_radiance_reading *reading) {
         return note_flat_surface(reading);
     }
     lp_mesh mesh = {count, 1, points, .faces = whole_faces[count == 4]};
-    return ((count <= 4 && is_convex(points, count, normal)) || cut_into_faces(reading, &mesh)) &&
-           add_shape(reading, (lp_shape){LP_SHAPE_MESH, .scene_from_shape = LP_IDENTITY, .mesh = mesh,
-                                         .is_inside_out = lp_is_left_handed(reading->loader->scene)});
+    if (!(count <= 4 && is_convex(points, count, normal)) && !cut_into_faces(reading, &mesh)) {
+        return false;
+    }
+    /* An outline that goes round twice, or is too thin for its length, encloses nothing. */
+    return mesh.face_count == 0
+               ? note_flat_surface(reading)
+               : add_shape(reading, (lp_shape){LP_SHAPE_MESH, .scene_from_shape = LP_IDENTITY, .mesh = mesh,
+                                               .is_inside_out = lp_is_left_handed(reading->loader->scene)});
 }
 
 /* As for cones, a negative radius turns the surface inside out. */
