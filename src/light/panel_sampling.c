@@ -38,10 +38,14 @@ LP_INLINE strip measure_strip(const lp_panel_view *view, int axis, lp_floats low
 }
 
 /* About the cell's illuminance, and above 0 if any corner is over the receiver's horizon. The nearest and the farthest
- * distance together stand for the mean of 1 / r^4 both close by and far off. */
+ * distance together stand for the mean of 1 / r^4 both close by and far off. A cell that barely rises over
+ * the horizon may do so right at the receiver, and then give as much as a neighbour that rises high; so its lean has a
+ * floor. */
 LP_INLINE lp_floats weigh_cell(const strip *column, const strip *row) {
-    const lp_floats lean = lp_max(column->lean + row->lean, 0.25F * (column->greatest_lean + row->greatest_lean));
-    return column->length * row->length * lp_positive(lean) /
+    const lp_floats middle = column->lean + row->lean;
+    const lp_floats greatest = column->greatest_lean + row->greatest_lean;
+    const lp_floats lean = lp_max(middle, 0.25F * lp_keep(greatest > 0, greatest - lp_min(middle, lp_spread(0))));
+    return column->length * row->length * lean /
            ((column->nearest_squared + row->nearest_squared) * (column->farthest_squared + row->farthest_squared));
 }
 

@@ -1,4 +1,6 @@
 import math
+import random
+import struct
 from pathlib import Path
 
 from harness import ProgramTest
@@ -46,6 +48,20 @@ class MeasureTest(ProgramTest):
         self.assertLess(row["std_error"], 1e-5 * UNDER_PANEL)
         self.assertAlmostEqual(row["value"], UNDER_PANEL, delta=5 * row["std_error"])
         self.assertEqual(self.measure("panel.json", UP, "--quantity", "luminance")[0]["value"], 100)
+
+    def test_few_samples_find_the_light_right_beside_a_textured_panel(self):
+        # From a millimetre the panel is all but endless, and the sensors lean across the corner of four texels.
+        self.write("white.pfm", b"PF\n2 2\n-1\n" + struct.pack("<12f", *[1] * 12))
+        self.write("screen.json", {"lights": [PANEL["lights"][0] | {"texture": "white.pfm"}]})
+        dice = random.Random(1)
+        points = [
+            (dice.uniform(-0.001, 0.001), 0.999, dice.uniform(-0.001, 0.001), dice.gauss(0, 1), 1, dice.gauss(0, 1))
+            for _ in range(40)
+        ]
+        text = "\n".join(" ".join(map(str, point)) for point in points)
+        for row, point in zip(self.measure("screen.json", text, "--samples", 4096), points, strict=True):
+            expected = 100 * math.pi * (1 + 1 / math.hypot(*point[3:])) / 2
+            self.assertAlmostEqual(row["value"] / expected, 1, delta=0.1)
 
     def test_stopping_short_is_a_warning(self):
         self.assertEqual(self.run_program("measure", "panel.json", text=UP).stderr, "")
