@@ -1,4 +1,5 @@
 #include "cli/tracing.h"
+#include "cli/crash.h"
 
 #include <stdio.h>
 
@@ -56,6 +57,9 @@ bool lp_apply_arguments(const lp_arguments *arguments, lp_settings *settings, lp
     }
     if (arguments->plugin && !lp_open_plugin(arguments->plugin, &plugin, error)) {
         return LP_FAIL_IN(error, "--backend");
+    }
+    if (arguments->plugin) {
+        lp_explain_crashes(&plugin);
     }
     const lp_settings defaults = *settings;
     *settings = (lp_settings){

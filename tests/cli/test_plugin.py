@@ -2,6 +2,7 @@
 
 import json
 import math
+import signal
 import struct
 
 from harness import ROOT, ProgramTest, read_pfm
@@ -92,6 +93,16 @@ class PluginTest(ProgramTest):
             self.assert_refused(message, "render", "room.json", "-o", "room.png", *backend)
             self.assert_refused(message, "compare", "room.json", "-o", "report", *backend)
         self.assertNotIn("room.png", self.files())
+
+    def test_a_crash_is_named(self):
+        self.write("room.json", {"lights": [BULB], "shapes": [FLOOR]})
+        for result, cause, signal_number in (
+            ("light->texels[0].r", "it used memory that is not its own", signal.SIGSEGV),
+            ("light->amount.r / light->radius", "it divided an integer by 0", signal.SIGFPE),
+        ):
+            backend = self.build(MODEL % (result, "LIGHTPROOF_OMNI"), "-DLIGHTPROOF_FIXED")
+            done = self.run_program("render", "room.json", "-o", "room.png", *backend, status=-signal_number)
+            self.assertEqual(done.stderr.count(f"bulb: model.so crashed: {cause}"), 1)
 
     def test_libraries_that_cannot_be_used(self):
         scene = self.write("room.json", {"lights": [BULB]})
