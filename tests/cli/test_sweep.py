@@ -180,6 +180,20 @@ class FalseAlarms(SweepTest):
         # The two sides' samples are not the same here.
         self.assertLess(self.sweep(sky, "--backend", "realtime", "--points", 4000)["max_rel"], 0.002)
 
+    def test_rounding_a_plugins_positions_is_not_its_error(self):
+        right = self.build(MODEL.replace("FACTOR", "1"))
+        for position, nearest in ([40.3, 2.7, -61.1], 0.001), ([200000.3, 50.1, -300000.7], 64 * 300000.7 / 2**23):
+            found = self.sweep(LAMP | {"position": position}, *right, "--points", 5000)
+            self.assertLess(found["max_rel"], 0.001)
+            self.assertAlmostEqual(found["distance"][0], nearest, delta=1e-4)
+        self.assert_refused("too coarse there", "sweep", "scene.json", *right, "--distance", "0.1:1")
+        # Its own mistakes still show there, and can be repeated.
+        wrong = self.build(MODEL.replace("FACTOR", "d < 5 ? 1.5 : 1"))
+        worst = self.report("scene.json", *wrong, "--points", 5000)["lights"][0]["worst_error"]
+        self.assertAlmostEqual(worst["share"], 0.5, delta=0.001)
+        (row,) = self.measure("scene.json", worst["point"], "--alone", "lamp", *wrong)
+        self.assertAlmostEqual(row["g"] / worst["test"][1], 1, delta=1e-5)
+
     def test_no_range_is_called_safe_for_its_noise(self):
         # Close to a textured panel the reference is sampled, and an engine's one blurred look-up is far out.
         screen = PANEL | DOORS | {"texture": str(ROOT / "scenes/assets/bars.png")}

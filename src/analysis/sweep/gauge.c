@@ -177,7 +177,7 @@ static bool excuse_suspects(lp_sweep_gauge *gauge, lp_sweep_point points[], size
             beside.at[LP_DISTANCE] *= 1 + side * EDGE_WIDTH;
             beside.at[LP_ANGLE] += side * lp_degrees(EDGE_WIDTH);
             beside.azimuth += side * lp_degrees(EDGE_WIDTH) / 2;
-            add_sensor(gauge, &beside, &work);
+            work.sensors[work.count++] = lp_place_sensor_beside(gauge->space, &point->place, &beside);
         }
     }
     if (!read_truth(gauge, work)) {

@@ -345,7 +345,8 @@ bool lp_sweep_light(const lp_scene *alone, const lp_sweep_plan *plan, const lp_c
                   .dice = {{0x330E, (unsigned short)settings.seed, (unsigned short)(settings.seed >> 16)}},
                   .clean = {0, INFINITY}};
     lp_arena arena = {0};
-    bool is_done = lp_plan_sweep_space(alone, plan->distances, &result->space, error) &&
+    bool is_done = lp_plan_sweep_space(alone, settings.backend ? settings.backend->plugin : NULL, plan->distances,
+                                       &result->space, error) &&
                    lp_open_gauge(alone, &result->space, &settings, plan->tolerance, control, &job.gauge, error);
     if (is_done) {
         result->overflows[LP_ON_LOADING].operation = job.gauge.overflow;

@@ -1,7 +1,10 @@
 #include "analysis/sweep/space.h"
 
+#include <float.h>
 #include <stdlib.h>
 
+#include "lightproof/plugin.h"
+#include "scene/bounds.h"
 #include "scene/compass.h"
 #include "scene/lights.h"
 
@@ -14,6 +17,8 @@ enum {
 static const lp_interval USUAL_DISTANCES = {1e-3, 1e5}; /* m; the far one in a game's units too */
 static const double FARTHEST = 1e10;                    /* m */
 static const double BULB_CLEARANCE = 1.001;             /* radii */
+static const double FIXED_STEP = 0x1p-16;               /* m */
+static const double FEWEST_STEPS = 64; /* of a plug-in's positions, from the light: they then aim to about a degree */
 
 static double power_of_ten(double exponent) {
     static const double EXACT[] = {1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,
@@ -63,14 +68,25 @@ static void add_bins(lp_sweep_scale *scale, int count, double end, bool is_geome
     }
 }
 
-bool lp_plan_sweep_space(const lp_scene *alone, lp_interval distances, lp_sweep_space *space, lp_error *error) {
+static double nearest_for(const lightproof_plugin *plugin, lp_vec3 center) {
+    return FEWEST_STEPS * (plugin->is_fixed ? FIXED_STEP : FLT_EPSILON * lp_bounds_reach((lp_bounds){center, center}));
+}
+
+bool lp_plan_sweep_space(const lp_scene *alone, const lightproof_plugin *plugin, lp_interval distances,
+                         lp_sweep_space *space, lp_error *error) {
     const lp_light *light = alone->lights;
     distances = distances.high > 0 ? distances : choose_distances(alone);
     distances.low = fmax(distances.low, light->type == LP_OMNI ? BULB_CLEARANCE * light->omni.radius : 0);
     if (distances.low >= distances.high) {
         return LP_FAIL(error, "%s: all of those distances are inside it; go past %g m", light->name, distances.low);
     }
-    *space = (lp_sweep_space){light, lp_light_position(light), .whole = {{distances, {0, 180}, {0, 180}}}};
+    const lp_vec3 center = lp_light_position(light);
+    distances.low = fmax(distances.low, plugin ? nearest_for(plugin, center) : 0);
+    if (distances.low >= distances.high) {
+        return LP_FAIL(error, "%s: the plug-in's positions are too coarse there for those distances; go past %g m",
+                       light->name, distances.low);
+    }
+    *space = (lp_sweep_space){light, center, plugin, .whole = {{distances, {0, 180}, {0, 180}}}};
     find_axis(alone, space);
     const double bins = round(BINS_PER_DECADE * log10(distances.high / distances.low));
     space->scales[LP_DISTANCE].edges[0] = distances.low;
@@ -130,13 +146,38 @@ static lp_vec3 keep_digits(lp_vec3 a, double size, int digits) {
     return (lp_vec3){rint(a.x * scale) / scale + 0.0, rint(a.y * scale) / scale + 0.0, rint(a.z * scale) / scale + 0.0};
 }
 
-lp_sensor lp_place_sensor(const lp_sweep_space *space, const lp_sweep_place *place) {
-    const double distance = place->at[LP_DISTANCE];
-    const lp_frame outward = tip(&space->frame, place->at[LP_ANGLE], place->azimuth);
+static double round_for(const lightproof_plugin *plugin, double coordinate) {
+    const volatile float single = (float)coordinate; /* GCC 12 loses the rounding if it vectorises it */
+    return plugin->is_fixed ? rint(coordinate / FIXED_STEP) * FIXED_STEP : single;
+}
+
+/* What makes an offset from the light the very one that a plug-in is given. No model could undo that rounding, so it
+ * is not the model's error. */
+static lp_vec3 find_rounding(const lp_sweep_space *space, const lp_sweep_place *place) {
+    const lp_vec3 offset =
+        lp_vec3_scale(tip(&space->frame, place->at[LP_ANGLE], place->azimuth).z, place->at[LP_DISTANCE]);
+    const double parts[3][2] = {{space->center.x, offset.x}, {space->center.y, offset.y}, {space->center.z, offset.z}};
+    double moves[3];
+    for (int i = 0; i < 3; i++) {
+        moves[i] =
+            round_for(space->plugin, parts[i][0] + parts[i][1]) - round_for(space->plugin, parts[i][0]) - parts[i][1];
+    }
+    return (lp_vec3){moves[0], moves[1], moves[2]};
+}
+
+lp_sensor lp_place_sensor_beside(const lp_sweep_space *space, const lp_sweep_place *place,
+                                 const lp_sweep_place *beside) {
+    const double distance = beside->at[LP_DISTANCE];
+    const lp_frame outward = tip(&space->frame, beside->at[LP_ANGLE], beside->azimuth);
     const lp_frame inward = face_light(space, &outward);
-    const lp_vec3 offset = keep_digits(lp_vec3_scale(outward.z, distance), distance, 7);
+    const lp_vec3 rounding = space->plugin ? find_rounding(space, place) : (lp_vec3){0};
+    const lp_vec3 offset = keep_digits(lp_vec3_add_scaled(rounding, outward.z, distance), distance, 7);
     return (lp_sensor){keep_digits(lp_vec3_add(space->center, offset), lp_vec3_length(space->center) + distance, 14),
-                       keep_digits(tip(&inward, place->at[LP_INCIDENCE], place->roll).z, 1, 6)};
+                       keep_digits(tip(&inward, beside->at[LP_INCIDENCE], beside->roll).z, 1, 6)};
+}
+
+lp_sensor lp_place_sensor(const lp_sweep_space *space, const lp_sweep_place *place) {
+    return lp_place_sensor_beside(space, place, place);
 }
 
 /* The first six are the axes. */

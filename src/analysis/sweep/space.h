@@ -38,10 +38,13 @@ typedef struct lp_sweep_place {
     double roll;    /* degrees: which way the normal leans */
 } lp_sweep_place;
 
+struct lightproof_plugin;
+
 typedef struct lp_sweep_space {
     const lp_light *light;
     lp_vec3 center;
-    lp_frame frame; /* z is the axis */
+    const struct lightproof_plugin *plugin; /* or null. Sensors go only where its numbers can tell of them */
+    lp_frame frame;                         /* z is the axis */
     bool is_distant;
     double spread; /* degrees from the axis, past which it is dark */
     lp_sweep_box whole;
@@ -53,14 +56,20 @@ typedef struct lp_dice {
     unsigned short state[3];
 } lp_dice;
 
-/* Of a scene with one light. Without `distances`, they run from very near to very far. None is inside a bulb. */
-bool lp_plan_sweep_space(const lp_scene *alone, lp_interval distances, lp_sweep_space *space, lp_error *error);
+/* Of a scene with one light. Without `distances`, they run from very near to very far. None is inside a bulb, or
+ * too near for a plug-in's numbers. */
+bool lp_plan_sweep_space(const lp_scene *alone, const struct lightproof_plugin *plugin, lp_interval distances,
+                         lp_sweep_space *space, lp_error *error);
 
 int lp_find_bin(const lp_sweep_scale *scale, double value);
 bool lp_box_holds(const lp_sweep_box *box, const lp_sweep_place *place);
 
 /* Its numbers survive being printed with 15 digits. */
 lp_sensor lp_place_sensor(const lp_sweep_space *space, const lp_sweep_place *place);
+
+/* Displaced from that one as `beside` is from `place`, however little that is. */
+lp_sensor lp_place_sensor_beside(const lp_sweep_space *space, const lp_sweep_place *place,
+                                 const lp_sweep_place *beside);
 
 /* Facing the light, from one of LP_WORLD_DIRECTIONS. */
 lp_sweep_place lp_place_on_world_axis(const lp_sweep_space *space, double distance, int direction);
