@@ -47,7 +47,7 @@ enum {
 /* What a type does not have is 0. */
 typedef struct lightproof_light {
     uint32_t type;
-    uint32_t number; /* among the scene's enabled lights */
+    uint32_t number; /* from 0, among the scene's enabled lights */
     const char *name;
     /* With colour and scale. Sun: lux. Sky, rect: cd/m2. Omni, spot: cd at the peak. jo_point: lux at the light. */
     lightproof_rgb amount;

@@ -206,7 +206,7 @@ bool lp_prepare_plugin_shader(lp_light_workshop *workshop, lp_texel_list **table
         return false;
     }
     *shader = (lp_shader){.state = state, .illuminate = illuminate};
-    *state = (plugin_state){*order, {.number = (uint32_t)emitter->number, .name = light->name}};
+    *state = (plugin_state){*order, {.number = light->number, .name = light->name}};
     translator format = {.is_fixed = order->plugin->is_fixed};
     const char *type = describe(workshop->geometry, light, emitter, &format, &state->light);
     if (!(order->plugin->flags & state->light.type)) {

@@ -99,7 +99,9 @@ bool lp_add_light(lp_loader *loader, const lp_light *light) {
     }
     scene->lights = make_room(loader, scene->lights, scene->light_count, sizeof *light, &loader->light_room);
     if (scene->lights) {
-        scene->lights[scene->light_count++] = *light;
+        scene->lights[scene->light_count] = *light;
+        scene->lights[scene->light_count].number = (uint32_t)scene->light_count;
+        scene->light_count++;
     }
     return scene->lights != NULL;
 }

@@ -189,6 +189,7 @@ typedef struct lp_light {
     const char *name; /* the user's, else its place, such as "lights[2]" */
     lp_rgb tint;      /* color x temperature x scale; never negative */
     bool shadows, visible;
+    uint32_t number; /* from 0, among the loaded scene's; a part of that scene keeps it */
     union {
         lp_sun sun;
         lp_sky sky;

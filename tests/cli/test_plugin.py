@@ -72,6 +72,18 @@ class PluginTest(ProgramTest):
                 with self.subTest(fields=fields, flags=flags):
                     self.assert_close(self.read(self.build(source, *flags), light), expected)
 
+    def test_a_light_keeps_its_number_when_it_is_taken_apart(self):
+        torch = {"type": "jo_point", "position": [0, 9, 0], "radius": 8}
+        scene = {"lights": [BULB | {"enabled": False}, torch, BULB, torch], "shapes": [FLOOR], "image": {"white": 1}}
+        self.write("room.json", scene)
+        # One gouraud step for each, in the channel of its number.
+        steps = ", ".join(f"(light->number == {number}) * {math.pi / 16}" for number in range(3))
+        backend = self.build(MODEL % (steps, 63))
+        (row,) = self.measure("room.json", "0 1 0 0 1 0", "--alone", "bulb", *backend)
+        self.assert_close([row[key] for key in "rgb"], [0, math.pi / 16, 0])
+        corners = self.measure("room.json", "", "--gouraud", *backend)
+        self.assertEqual({(corner["r"], corner["g"], corner["b"]) for corner in corners}, {(1, 1, 1)})
+
     def test_points_are_in_the_scenes_frame(self):
         source = MODEL % ("points[i].position.x, points[i].position.z, points[i].normal.y", "LIGHTPROOF_OMNI")
         for flags in ((), ("-DLIGHTPROOF_FIXED",)):
