@@ -11,7 +11,10 @@ const char *const LP_BACKEND_NAMES[LP_BACKEND_PLUGIN] = {
 
 bool lp_choose_backend(const char *name, int *choice, lp_error *error) {
     *choice = LP_BACKEND_PLUGIN;
-    return strpbrk(name, "/.") || lp_choose_word("choice", name, LP_BACKEND_NAMES, LP_BACKEND_PLUGIN, choice, error);
+    lp_error unknown = {0};
+    return strpbrk(name, "/.") ||
+           lp_choose_word("choice", name, LP_BACKEND_NAMES, LP_BACKEND_PLUGIN, choice, &unknown) ||
+           LP_FAIL(error, "%s (a plug-in is named by its path, such as ./model.so)", unknown.message);
 }
 
 const lp_backend *lp_chosen_backend(int choice, const lp_backend *plugin) {

@@ -295,6 +295,7 @@ class SupportTest(GltfTest):
             (("meshes", 0, "primitives", 0), {"mode": 1}, "points and lines"),
             (("nodes", 0), {"skin": 0}, '"skin"'),
             ((), {"samplers": [{"wrapS": 10497}, {"wrapT": 33071}]}, "samplers[1]"),
+            ((), {"textures": [{}]}, "textures[0]: it has no PNG"),
             ((), {"animations": [{}, {}, {}]}, "animations[0] and 2 more"),
             ((), {"scenes": [{"nodes": [0, 1]}, {}]}, "2 scenes"),
             ((), {"extensionsUsed": ["KHR_materials_transmission"]}, "glass is opaque"),

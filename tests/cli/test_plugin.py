@@ -126,6 +126,7 @@ class PluginTest(ProgramTest):
             (MODEL % ("0", "LIGHTPROOF_SPOT"), "bulb: model.so does not list LIGHTPROOF_OMNI"),
         ):
             self.assert_refused(message, "measure", scene, *self.build(source), text="0 0 0 0 1 0")
+        self.assert_refused("such as ./model.so", "measure", scene, "--backend", "model")
         self.assert_refused("cc -shared", "measure", scene, "--backend", "model.c", text="0 0 0 0 1 0")
         self.assert_refused("No such file", "measure", scene, "--backend", "libm.so.6", text="0 0 0 0 1 0")
 

@@ -124,6 +124,10 @@ static bool has_own_specular(const cJSON *material) {
              number_at(lp_member(material, "pbrMetallicRoughness"), "metallicFactor") == 0);
 }
 
+static bool has_no_source(const cJSON *texture) {
+    return !lp_member(texture, "source");
+}
+
 static bool does_not_repeat(const cJSON *sampler) {
     return fabs(number_at(sampler, "wrapS") - GLTF_REPEAT) > 0 || fabs(number_at(sampler, "wrapT") - GLTF_REPEAT) > 0;
 }
@@ -166,6 +170,7 @@ static const omission OMISSIONS[] = {
     {"materials", NULL, is_too_smooth, "\"roughnessFactor\" is raised to 0.03, the least that is supported"},
     {"materials", NULL, has_own_specular,
      "KHR_materials_specular is ignored; what is not metal mirrors 4% of the light, seen head on"},
+    {"textures", NULL, has_no_source, "it has no PNG or JPEG as its \"source\", so it counts as white"},
     {"samplers", NULL, does_not_repeat, "\"wrapS\" and \"wrapT\" are ignored; textures repeat"},
     {"meshes", NULL, has_points_or_lines, "points and lines are left out"},
     {"meshes", NULL, is_morphed, "morph targets are ignored; the base shape is used"},
