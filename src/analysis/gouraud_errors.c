@@ -51,7 +51,7 @@ static int count_steps_apart(const lp_lit_level lit[], size_t corner) {
     return most;
 }
 
-static double find_corner_error(const inquiry *job, const lp_lit_level lit[], size_t corner) {
+static double find_corner_error(const inquiry *job, const lp_lit_level *lit, size_t corner) {
     double most = 0;
     for (int channel = 0; channel < 3; channel++) {
         const double exact = lp_exact_entry(job->stage.level.scene, lit[LP_REFERENCE].steps[corner], channel);
