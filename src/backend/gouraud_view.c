@@ -91,8 +91,7 @@ static void view_row(const lp_level *level, const lp_world *world, int row, lp_v
         LP_FOR_EACH_LANE (lane, (hits.kind == LP_TRIANGLE) & ~is_clipped) {
             const lp_vec3 origin = camera->projection != LP_ORTHOGRAPHIC
                                        ? camera->position
-                                       : lp_vec3_add_scaled(geometry->origin, lp_widen(lp_get_lane(&origins, lane)),
-                                                            1 / geometry->units_per_metre);
+                                       : lp_scene_point(geometry, lp_widen(lp_get_lane(&origins, lane)));
             pixels[first + lane] = see_polygon(level, camera, (uint32_t)hits.primitive[lane] / 2, origin,
                                                lp_vec3_normalize(lp_widen(lp_get_lane(&directions, lane))));
         }

@@ -188,7 +188,7 @@ static double time_shadows(const void *context, lp_ray rays[], int count) {
     sp_foothold starts[LP_MOST_RAYS];
     sp_path paths[LP_MOST_RAYS];
     for (int i = 0; i < count; i++) {
-        const lp_vec3 start = lp_vec3_add_scaled(geometry->origin, lp_widen(rays[i].origin), metres);
+        const lp_vec3 start = lp_scene_point(geometry, lp_widen(rays[i].origin));
         const lp_vec3 span = lp_vec3_scale(lp_widen(rays[i].direction), rays[i].reach * metres);
         const sp_direction direction = lp_saturn_direction(span);
         starts[i] = (sp_foothold){lp_saturn_ray_origin(model, start), 0, direction, direction};

@@ -144,7 +144,7 @@ static void convert_jo_point(const light_job *job, sp_light *held, true_light *a
     held->type = SP_JO_POINT;
     held->jo_point = (sp_jo_point){
         lp_saturn_point(job->model, point->position), lp_saturn_length(job->model, point->radius, 1, SP_WORLD_LIMIT),
-        convert_cone(point->is_spot, point->direction, 0.75 * point->half_angle, point->half_angle)};
+        convert_cone(point->is_spot, point->direction, lp_jo_inner_angle(point), point->half_angle)};
     const double radius = point->radius * job->model->world->geometry.units_per_metre;
     amounts->peak = amounts->strength = engine_intensity(job, amounts) / (radius * radius);
 }

@@ -36,7 +36,7 @@ bool lp_prepare_jo_point(lp_light_workshop *workshop, const lp_light *light, lp_
                                   .illuminance = lp_narrow_rgb(illuminance),
                                   .is_spot = point->is_spot,
                                   .cone =
-                                      lp_prepare_ramp(point->direction, 0.75 * point->half_angle, point->half_angle)};
+                                      lp_prepare_ramp(point->direction, lp_jo_inner_angle(point), point->half_angle)};
     emitter->model = &model;
     emitter->extent = (lp_emitter_extent){.center = state.position,
                                           .axis = state.cone.axis,

@@ -2,6 +2,7 @@
 #include "light/ramp.h"
 #include "photometry/bake_lookup.h"
 #include "realtime/stand_in.h"
+#include "scene/compass.h"
 #include "scene/realtime.h"
 
 typedef struct omni_state {
@@ -45,8 +46,7 @@ static void sample(const void *state, const lp_receiver_lanes *receiver, const l
 
 /* The engine keeps only the direction, so the pattern jumps as that nears the x axis, and "c0" is lost. */
 static lp_frame find_engine_frame(const lp_scene *scene, lp_vec3 aim) {
-    const lp_vec3 other_level_axis = {0, fabs(scene->north.y), fabs(scene->north.z)};
-    const lp_vec3 start = fabs(aim.x) < sqrt(0.5) ? (lp_vec3){1, 0, 0} : other_level_axis;
+    const lp_vec3 start = fabs(aim.x) < sqrt(0.5) ? (lp_vec3){1, 0, 0} : lp_other_level_axis(scene);
     const lp_vec3 y = lp_vec3_normalize(lp_vec3_cross(start, aim));
     return (lp_frame){lp_vec3_cross(aim, y), y, aim};
 }

@@ -193,7 +193,7 @@ static const char *describe(const lp_geometry *geometry, const lp_light *light, 
     given->radius = give(format, point->radius);
     if (point->is_spot) {
         given->direction = give_vector(format, point->direction);
-        give_cone(format, 0.75 * point->half_angle, point->half_angle, given);
+        give_cone(format, lp_jo_inner_angle(point), point->half_angle, given);
     }
     return "JO_POINT";
 }

@@ -12,6 +12,11 @@ static inline lp_frame lp_compass_frame(const lp_scene *scene) {
     return (lp_frame){{1, 0, 0}, scene->north, scene->up};
 }
 
+/* The level axis that is not x: +Z, or +Y where z is up. */
+static inline lp_vec3 lp_other_level_axis(const lp_scene *scene) {
+    return (lp_vec3){0, fabs(scene->north.y), fabs(scene->north.z)};
+}
+
 /* A left-handed scene keeps the user's numbers. Only what takes its side from a cross product is turned over. */
 static inline bool lp_is_left_handed(const lp_scene *scene) {
     const lp_frame compass = lp_compass_frame(scene);

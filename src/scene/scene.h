@@ -184,6 +184,11 @@ typedef struct lp_jo_point {
     double half_angle;
 } lp_jo_point;
 
+/* The half-angle within which its cone is at full strength. */
+static inline double lp_jo_inner_angle(const lp_jo_point *point) {
+    return 0.75 * point->half_angle;
+}
+
 typedef struct lp_light {
     lp_light_type type;
     const char *name; /* the user's, else its place, such as "lights[2]" */

@@ -188,7 +188,7 @@ static bool read_profile(lp_loader *loader, const lp_object *object, lp_omni *om
 
 static bool read_profile_frame(const lp_scene *scene, const lp_object *object, lp_frame *frame) {
     frame->z = lp_vec3_scale(read_aim(scene, object), -1);
-    const lp_vec3 other_level_axis = {0, fabs(scene->north.y), fabs(scene->north.z)};
+    const lp_vec3 other_level_axis = lp_other_level_axis(scene);
     frame->x = fabs(lp_vec3_dot(frame->z, other_level_axis)) < fabs(frame->z.x) ? other_level_axis : (lp_vec3){1, 0, 0};
     const bool read = lp_read_across(object, "c0", frame->z, &frame->x);
     frame->y = lp_seen_cross(scene, frame->z, frame->x);
