@@ -52,6 +52,14 @@ typedef struct lp_baked_profile {
 /* 128 x 128, octahedral, at a scale of 1, unrotated, blurred by 3 degrees, without limits, and with automatic fade. */
 lp_bake_options lp_default_bake_options(void);
 
+static inline bool lp_are_bakes_alike(const lp_bake_options *a, const lp_bake_options *b) {
+    return a->layout.width == b->layout.width && a->layout.height == b->layout.height &&
+           a->layout.map == b->layout.map && a->layout.scale == b->layout.scale &&
+           a->layout.is_rotated == b->layout.is_rotated && a->blur_radius == b->blur_radius &&
+           a->phi_min == b->phi_min && a->phi_max == b->phi_max && a->theta_min == b->theta_min &&
+           a->theta_max == b->theta_max && a->edge_fade == b->edge_fade;
+}
+
 /* The options' layout, with the scale and the rotation that give the light the most texels. */
 lp_bake_layout lp_best_bake_layout(const lp_profile *profile, const lp_bake_options *options);
 

@@ -51,13 +51,6 @@ static lp_frame find_engine_frame(const lp_scene *scene, lp_vec3 aim) {
     return (lp_frame){lp_vec3_cross(aim, y), y, aim};
 }
 
-static bool are_alike(const lp_bake_options *a, const lp_bake_options *b) {
-    return a->layout.width == b->layout.width && a->layout.map == b->layout.map && a->layout.scale == b->layout.scale &&
-           a->layout.is_rotated == b->layout.is_rotated && a->blur_radius == b->blur_radius &&
-           a->phi_min == b->phi_min && a->phi_max == b->phi_max && a->theta_min == b->theta_min &&
-           a->theta_max == b->theta_max && a->edge_fade == b->edge_fade;
-}
-
 /* The engine's default layout wastes most profiles' textures, so only a chosen one is warned of. */
 static bool bake(lp_light_workshop *workshop, const lp_light *light, const lp_bake_options *options,
                  lp_baked_profile *texture) {
@@ -71,7 +64,7 @@ static bool find_texture(lp_light_workshop *workshop, const lp_light *light, con
     const void *source = realtime.texture ? (const void *)realtime.texture : light->omni.profile;
     lp_baked_list **baked = &workshop->store->baked;
     lp_baked_list *item = *baked;
-    while (item && !(item->source == source && are_alike(&item->options, &realtime.bake))) {
+    while (item && !(item->source == source && lp_are_bakes_alike(&item->options, &realtime.bake))) {
         item = item->next;
     }
     if (source && !item) {

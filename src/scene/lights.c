@@ -54,17 +54,9 @@ static bool are_jo_points_alike(const lp_jo_point *a, const lp_jo_point *b) {
            a->half_angle == b->half_angle;
 }
 
-static bool are_bakes_alike(const lp_bake_options *a, const lp_bake_options *b) {
-    return a->layout.width == b->layout.width && a->layout.height == b->layout.height &&
-           a->layout.map == b->layout.map && a->layout.scale == b->layout.scale &&
-           a->layout.is_rotated == b->layout.is_rotated && a->blur_radius == b->blur_radius &&
-           a->phi_min == b->phi_min && a->phi_max == b->phi_max && a->theta_min == b->theta_min &&
-           a->theta_max == b->theta_max && a->edge_fade == b->edge_fade;
-}
-
 static bool are_drawn_alike(lp_realtime a, lp_realtime b) {
     return a.shadows == b.shadows && a.max_radius == b.max_radius && a.texture == b.texture && a.diffuse == b.diffuse &&
-           a.specular == b.specular && are_bakes_alike(&a.bake, &b.bake);
+           a.specular == b.specular && lp_are_bakes_alike(&a.bake, &b.bake);
 }
 
 bool lp_are_lights_alike(const lp_light *a, const lp_light *b) {
